@@ -5,6 +5,8 @@ from dataclasses import replace
 from math import inf
 from random import Random
 
+from views import plain_view
+
 from ai_brain import Brain
 from crewmate import rules
 from crewmate.actions import Say, Vote
@@ -14,7 +16,7 @@ from crewmate.maps import load_map
 from crewmate.mind.places import spot_of
 from crewmate.mind.reading import COLOR_NAMES
 from crewmate.senses import percepts
-from crewmate.senses.view import Corpse, Figure, MeetingView, Member, Options, Role, Stage, View
+from crewmate.senses.view import Corpse, Figure, MeetingView, Member, Options, Role, Stage
 
 RED, BLUE, GREEN, PINK, ORANGE, YELLOW, BLACK, WHITE, PURPLE = range(9)
 SKELD = load_map("skeld")
@@ -155,7 +157,7 @@ class Table:
         is_impostor = seat in self.impostors
         allies = frozenset(self.impostors) - {seat} if is_impostor else frozenset()
         looking = self.stage is Stage.ROUND
-        return View(
+        return plain_view(
             now=self.now,
             stage=self.stage,
             percepts=tuple(noticed),
@@ -167,28 +169,13 @@ class Table:
             alive=self.is_in(seat),
             position=here,
             allies=allies,
-            tasks=(),
-            tasks_done=frozenset(),
-            vent=None,
-            disguise=None,
-            vanished=False,
-            sight=5.0,
             figures=tuple(
                 Figure(who, place, who in allies)
                 for who, place in self.places.items()
                 if looking and who != seat and abs(place - here) < 3
             ),
             bodies=tuple(Corpse(who, p) for who, p in self.bodies.items() if abs(p - here) < 3),
-            shut_doors=frozenset(),
-            emergencies=(),
-            platform_left=None,
-            tracked=None,
-            round_began=0.0,
-            kill_ready_at=inf,
-            sabotage_ready_at=inf,
-            button_ready_at=inf,
             speak_ready_at=self._spoke_at[seat] + 3.3,
-            restrained=False,
             meeting=self.meeting and self.meeting._replace(voted=frozenset(self.votes)),
         )
 

@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 from itertools import pairwise
-from math import inf
 from random import Random
+
+from views import plain_view
 
 from crewmate import actions, rules
 from crewmate.character import Skill
 from crewmate.maps import load_map
 from crewmate.player import Outlook
 from crewmate.senses.percepts import RideGranted, SawKill
-from crewmate.senses.view import Corpse, Figure, Member, Options, Role, Stage, View
+from crewmate.senses.view import Corpse, Figure, Member, Options, Stage
 from crewmate.tactics import Tactics
 from game_state import RoleOptions
 
@@ -38,37 +39,11 @@ class Rehearsal:
         self.log = []  # The time, the place and the action, for all but steps.
         self.track = []
         self._landing = False
-        self.view = View(
-            now=0.0,
-            stage=Stage.ROUND,
-            percepts=(),
-            options=Options(),
+        self.view = plain_view(
             map=self.map,
             roster={n: Member(n, f"P{n}", n, True, False) for n in range(9)},
             me=ME,
-            role=Role.CREWMATE,
-            alive=True,
             position=self.map.spawn_point(ME, 9) if at is None else self.place(at),
-            allies=frozenset(),
-            tasks=(),
-            tasks_done=frozenset(),
-            vent=None,
-            disguise=None,
-            vanished=False,
-            sight=5.0,
-            figures=(),
-            bodies=(),
-            shut_doors=frozenset(),
-            emergencies=(),
-            platform_left=None,
-            tracked=None,
-            round_began=0.0,
-            kill_ready_at=inf,
-            sabotage_ready_at=inf,
-            button_ready_at=inf,
-            speak_ready_at=0.0,
-            restrained=False,
-            meeting=None,
         )._replace(**facts)
 
     def place(self, where):
