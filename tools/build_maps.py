@@ -54,7 +54,6 @@ def build(figures: Record, labels: Record) -> Record:
         "spawn": fitter.spawn(),
         "spawn_choices": fitter.spawn_choices(),
         "admin": fitter.keys("admin"),
-        "camera_spots": [complex(*camera["pos"]) for camera in figures["cameras"]],
         "sabotages": sabotages,
         "consoles": [console for console in fitter.consoles() if console["name"] in used],
         "tasks": tasks,

@@ -25,7 +25,7 @@ FIGURES = {
     "tasks": [{"id": 0, "type": "SwipeCard", "length": "Common", "stages": [["Storage.Card"]]}],
     "doors": [DOOR],
     "spawn": {"initial_center": (2, 2), "meeting_center": (2, 2), "radius": 1},
-} | {key: [] for key in ("sight", "one_way_sight", "vents", "links", "cameras")}
+} | {key: [] for key in ("sight", "one_way_sight", "vents", "links")}
 
 
 def test_a_built_map_loads_and_can_be_walked(tmp_path, monkeypatch):
