@@ -144,7 +144,7 @@ class ProtocolParser:
         if player is None or player.disconnected:
             return
         player.disconnected = True
-        self._events.append(events.Left(player.player_id, client, reason))
+        self._events.append(events.Left(player.player_id, client, reason, player.name))
         if state.meeting:  # The host hands back any vote for a leaver.
             votes = state.meeting.votes.items()
             state.meeting.votes = {k: v for k, v in votes if player.player_id not in (k, v)}

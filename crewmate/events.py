@@ -32,6 +32,7 @@ class Left(Event):
     player: PlayerId
     client_id: ClientId
     reason: int
+    name: str  # A lobby forgets a leaver at once, so the state cannot say.
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,6 @@ ENDINGS: dict[int, str] = {
 _PLAIN: dict[type, str] = {
     events.Joined: "Joined the lobby",
     events.Kicked: "The host removed this player",
-    events.Left: "{player} left",
     events.HostChanged: "The host changed",
     events.GameStarted: "The game started",
     events.TaskCompleted: "{player} finished a task",
@@ -55,6 +54,8 @@ def _describe(event: events.Event, state: GameState) -> str | None:
     match event:
         case events.Chatted(player, text, dead):
             return f"{name(player)}{' (ghost)' * dead}: {text}"
+        case events.Left():
+            return f"{event.name or 'someone'} left"
         case events.Sabotaged(system):
             return f"Sabotage: {system.name.lower()}"
         case events.Repaired(system):

@@ -5,6 +5,7 @@ from rich.console import Console
 
 from crewmate.events import Chatted
 from game_state import GameState, Player
+from gamenight.arena.match import Match, Setup
 from gamenight.arena.narrator import Narrator
 from gamenight.commands import main
 from gamenight.recording.files import default_folder
@@ -42,3 +43,12 @@ def test_a_players_text_is_neither_markup_nor_a_terminal_command():
     state = GameState(players={0: Player(0, "[red]Al")})
     Narrator(Console(file=screen)).tell(state, Chatted(0, "[/bold] :smile: \x1b[2J\nx", False))
     assert screen.getvalue() == "lobby    [red]Al: [/bold] :smile: \ufffd[2J\ufffdx\n"
+
+
+def test_a_player_who_leaves_the_lobby_is_named():
+    screen, match = io.StringIO(), Match(Setup(players=5))
+    match.host.observers.append(Narrator(Console(file=screen)).tell)
+    match.run(seconds=2)
+    match.leave(3)
+    match.run(seconds=1)
+    assert screen.getvalue() == f"lobby  {match.bots[3].character.name} left\n"
