@@ -34,7 +34,7 @@ class Agenda:
     def remarks(self) -> list[Remark]:
         """What is still worth saying, the most urgent first. Never empty before it has spoken."""
         me, chat = self._strategy.memory.me, self._meeting.chat
-        spoken = max(len(self.said), chat.spoken[me])
+        spoken = max(len(self.said), len(chat.by(me)))
         # An answer also covers the same thing said unasked.
         covered = {t for r in self.said for t in (r.topic, replace(r, cue=None).topic)}
         remarks = [

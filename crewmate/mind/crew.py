@@ -8,7 +8,7 @@ from crewmate.mind import testimony, voting
 from crewmate.mind.agenda import CHORUS
 from crewmate.mind.deduction import Deduction, Inquest
 from crewmate.mind.memory import Deed, Meeting, Memory
-from crewmate.mind.reading import QUESTIONS, Act
+from crewmate.mind.reading import Act
 from crewmate.mind.recollection import Recollection
 from crewmate.mind.strategy import Choice, Remark, Strategy, Urgency
 from crewmate.mind.thought import Statement
@@ -89,7 +89,7 @@ class Crewmate(Strategy):
     def remarks(self, meeting: Meeting) -> Iterator[Remark]:
         inquest = self.inquest(meeting)
         yield from self._news(inquest)
-        for line in meeting.chat.lines:
+        for line in meeting.chat.questions:
             if line.speaker != self.memory.me and (answer := self._answer(inquest, line)):
                 yield replace(answer, urgency=Urgency.URGENT, cue=line.citation)
         yield from self._defence(meeting)
@@ -179,7 +179,7 @@ class Crewmate(Strategy):
         """The reply to a question that is put to this player and still hangs in the air."""
         memory, meeting, reading = self.memory, inquest.meeting, line.reading
         is_mine = memory.name(memory.me) in reading.addressed
-        if reading.act not in QUESTIONS or meeting.chat.has_answered(memory.me, line):
+        if meeting.chat.has_answered(memory.me, line):
             return None
         if reading.act is Act.ASK_BODY and (report := self._body_report(inquest)):
             return report
@@ -196,8 +196,7 @@ class Crewmate(Strategy):
         memory, chat, reading = self.memory, meeting.chat, question.reading
         accused = [p for p in memory.others if chat.said(memory.me, p, ACCUSATIONS)]
         named = [player for player in accused if memory.name(player) in reading.mentioned]
-        earlier = [line for line in chat.lines if line.at < question.at and line.reading.claims]
-        follows_me = bool(earlier) and earlier[-1].speaker == memory.me and not reading.mentioned
+        follows_me = chat.claimant_before(question) == memory.me and not reading.mentioned
         is_mine = follows_me or memory.name(memory.me) in reading.addressed
         return named or (accused if is_mine else [])
 

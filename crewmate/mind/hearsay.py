@@ -71,7 +71,7 @@ def evasions(meeting: Meeting) -> Iterator[Clue]:
     """Those who were asked where they were, and have gone on to talk of something else."""
     chat = meeting.chat
     for player, question in chat.asked.items():
-        theirs = [line for line in chat.lines if line.speaker == player]
+        theirs = chat.by(player)
         has_story = player in chat.alibis or any(line.reading.act is Act.ALIBI for line in theirs)
         if not has_story and any(line.at > question.at + TIME_TO_ANSWER for line in theirs):
             yield Clue("dodged", player, question.citation)

@@ -4,17 +4,19 @@ Saying a thing twice changes nothing here, and so a flood of chat is no evidence
 """
 
 import re
-from collections import Counter
+from bisect import bisect_left
+from collections import deque
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from crewmate import rules
 from crewmate.mind.cast import Cast
-from crewmate.mind.reading import Act, Ground, Reading, read_line
+from crewmate.mind.reading import QUESTIONS, Act, Ground, Reading, read_line
 from crewmate.mind.thought import Citation
 from crewmate.senses.view import PlayerId
 
 MOST_LINES = 60  # From one player in one meeting. It takes a real client three minutes.
+MOST_QUESTIONS = 30  # Any older have long scrolled away, and nobody waits for the answer.
 MOST_ROOMS = 3  # In one alibi.
 
 WITNESSED = ("said_kill", "said_vent", "countered")
@@ -50,7 +52,8 @@ class Transcript:
         caller: PlayerId | None,
     ) -> None:
         self.lines: list[Line] = []
-        self.spoken = Counter[PlayerId]()
+        self.speakers: dict[PlayerId, list[Line]] = {}
+        self.questions = deque[Line](maxlen=MOST_QUESTIONS)
         self.body_room: str | None = None
         self.stands: dict[tuple[PlayerId, PlayerId], dict[str, Line]] = {}  # By speaker, subject.
         self.alibis: dict[PlayerId, dict[str, Line]] = {}  # By speaker, then room.
@@ -62,22 +65,35 @@ class Transcript:
         self._rooms = rooms
         self.caller = caller
         self._readings: list[Reading] = []
+        self._claims: list[Line] = []
 
     def hear(self, at: float, speaker: PlayerId, text: str) -> bool:
         """Take in a line, and say whether it counted."""
-        if speaker not in self._living or self.spoken[speaker] >= MOST_LINES or is_command(text):
+        if speaker not in self._living or len(self.by(speaker)) >= MOST_LINES or is_command(text):
             return False
         name, text = self._cast.names[speaker], text[: rules.CHAT_LENGTH]
         reading = read_line(text, self._cast.people, name, self._readings, self._rooms)
         line = Line(at, speaker, text, reading, Citation(at, "chat", f'{name}: "{text}"', speaker))
         self.lines.append(line)
         self._readings.append(reading)
-        self.spoken[speaker] += 1
+        self.speakers.setdefault(speaker, []).append(line)
+        if reading.act in QUESTIONS:
+            self.questions.append(line)
+        if reading.claims:
+            self._claims.append(line)
         if reading.body_room and (self.body_room is None or self._is_finders(line)):
             self.body_room = reading.body_room
         self._note_stands(line)
         self._note_places(line)
         return True
+
+    def by(self, speaker: PlayerId) -> list[Line]:
+        return self.speakers.get(speaker, [])
+
+    def claimant_before(self, line: Line) -> PlayerId | None:
+        """Who had last accused or cleared someone when this line was said."""
+        index = bisect_left(self._claims, line.at, key=lambda each: each.at)
+        return self._claims[index - 1].speaker if index else None
 
     def said(self, speaker: PlayerId, subject: PlayerId, stands: Collection[str]) -> Line | None:
         """The line in which one player took any of these stands on another."""
@@ -86,7 +102,7 @@ class Transcript:
 
     def about(self, subject: PlayerId, stands: Collection[str] = ACCUSATIONS) -> list[Line]:
         """A line from each player who has taken any of these stands on `subject`."""
-        lines = (self.said(speaker, subject, stands) for speaker in self.spoken)
+        lines = (self.said(speaker, subject, stands) for speaker in self.speakers)
         return [line for line in lines if line]
 
     def at_scene(self) -> set[PlayerId]:
@@ -104,9 +120,7 @@ class Transcript:
     def has_answered(self, player: PlayerId, question: Line) -> bool:
         """Whether a player has since said the kind of thing that a question asks for."""
         answers = _ANSWERS.get(question.reading.act, lambda reading: reading.claims)
-        later = (
-            each.reading for each in self.lines if each.speaker == player and each.at > question.at
-        )
+        later = (each.reading for each in self.by(player) if each.at > question.at)
         return any(reading.act is Act.NO_INFO or answers(reading) for reading in later)
 
     def _is_finders(self, line: Line) -> bool:

@@ -46,7 +46,7 @@ def open_choices(memory: Memory, meeting: Meeting, deduction: Deduction) -> list
     is_team = deduction.beliefs.chance_of_at_least(2, memory.living) >= 0.5
     standard = AGAINST_A_TEAM if is_team and not is_forced else AGAINST_ONE
     worth: dict[PlayerId | None, float] = {} if is_forced else {None: standard.skip}
-    voices = max(sum(player in meeting.chat.spoken for player in others), FEWEST_VOICES)
+    voices = max(sum(player in meeting.chat.speakers for player in others), FEWEST_VOICES)
     for player in others:
         if meeting.chat.is_duelling(player):
             worth[player] = chances[player] + standard.duel  # A backer here is as likely a partner.
