@@ -89,7 +89,7 @@ def check_alibi(memory: Memory, recalled: Recollection, player: PlayerId, room: 
         return Clue("alibi_seen", player, sighting(memory, recalled, player, there[-1]))
     if track and _is_ruled_out(memory, recalled, track, spot):
         return Clue("alibi_false", player, sighting(memory, recalled, player, track[-1]))
-    if not recalled.lately(track) and _kept_watch(recalled, room, spot):
+    if not recalled.lately(track) and _kept_watch(recalled, room):
         text = f"I was in {display_name(room)}, and {memory.name(player)} was not"
         return Clue("alibi_absent", player, Citation(recalled.ended, "sighting", text, player))
     return None
@@ -106,10 +106,19 @@ def _is_ruled_out(memory: Memory, recalled: Recollection, track: list[Fix], spot
     )
 
 
-def _kept_watch(recalled: Recollection, room: str, spot: Spot) -> bool:
-    """Whether this player has been in the room all the while, with most of it in sight."""
+def _kept_watch(recalled: Recollection, room: str) -> bool:
+    """Whether this player has been in the room all the while, with every corner of it in sight."""
+    game_map = recalled.map
     lately = [glance for glance in recalled.glances if glance.at >= recalled.ended - LATELY]
-    return len(lately) * GLANCE >= LATELY - 1 and all(
-        recalled.map.room_at(glance.position) == room and glance.sight >= 1.3 * spot.slack
-        for glance in lately
+    corners = [
+        point for area in game_map.rooms.areas if area.room == room for point in area.outline
+    ]
+    return (
+        len(lately) * GLANCE >= LATELY - 1
+        and all(game_map.room_at(glance.position) == room for glance in lately)
+        and all(
+            abs(corner - position) <= sight and game_map.can_see(position, corner)
+            for position, sight in {(glance.position, glance.sight) for glance in lately}
+            for corner in corners
+        )
     )

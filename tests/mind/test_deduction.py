@@ -108,6 +108,17 @@ def test_it_points_out_an_alibi_that_its_eyes_contradict():
     assert (charge.players, charge.rooms) == ((RED,), ("Reactor", "Nav"))
 
 
+@pytest.mark.parametrize(("room", "is_sure"), [("Nav", True), ("Electrical", False)])
+def test_it_swears_that_a_room_was_empty_only_if_it_saw_all_of_it(room, is_sure):
+    table = Table().begin()
+    table.play(25, {BLUE: room})
+    table.kill(BLACK, GREEN)
+    table.call(PINK, GREEN)
+    table.say(RED, f"i was in {room}")
+    table.hold()
+    assert (Kind.ABSENT in table.kinds(BLUE)) is is_sure
+
+
 def test_a_claim_counts_as_far_as_its_speaker_is_crew():
     def suspicion_of_pink(accuser):
         table = Table(players=9, impostors=(RED, BLACK)).begin()
