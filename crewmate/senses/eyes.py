@@ -34,6 +34,11 @@ class Eyes:
         dark = System.LIGHTS in state.ship.emergencies
         return (rules.DARK_SIGHT if dark else rules.FULL_SIGHT) * state.options.crew_vision
 
+    @property
+    def jammed(self) -> bool:
+        """Whether gadgets and alarms are dead, as they are while the comms are sabotaged."""
+        return self._state.ship is None or System.COMMS in self._state.ship.emergencies
+
     def sees(self, point: complex) -> bool:
         return abs(point - self._me.position) <= self.radius and self._unblocked(point)
 

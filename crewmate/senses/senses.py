@@ -12,7 +12,7 @@ from crewmate.senses import percepts as noticed
 from crewmate.senses.eyes import Eyes
 from crewmate.senses.view import Figure, MeetingView, Member, Stage, View
 from crewmate.senses.witness import witness
-from game_state import GamePhase, GameState, Player, PlayerId, Role, System
+from game_state import GamePhase, GameState, Player, PlayerId, Role
 
 CHAT_OPENS = 5.0  # The report's animation is over, and the chat can be read.
 SPEAK_MARGIN = 0.3  # Lines that leave 3 s apart may arrive closer.
@@ -107,7 +107,7 @@ class Senses:
     def use(self, gadget: actions.CheckVitals | actions.Track) -> None:
         """Work a gadget that shows more than the eyes do, if this player has it."""
         state, me, console = self._state, self._me, self._eyes.map.vitals
-        if self._jammed():
+        if self._eyes.jammed:
             return
         if isinstance(gadget, actions.CheckVitals):
             if me.current_role is Role.SCIENTIST or (console and console.in_reach(me.position)):
@@ -185,11 +185,8 @@ class Senses:
         if me.is_impostor:
             self._allies = frozenset(s for s, p in players.items() if p.is_impostor and p is not me)
 
-    def _jammed(self) -> bool:
-        return self._state.ship is None or System.COMMS in self._state.ship.emergencies
-
     def _follow(self, target: Player, until: float) -> Figure | None:
-        lost = self._state.now > until or target.disconnected or self._jammed()
+        lost = self._state.now > until or target.disconnected or self._eyes.jammed
         if lost or not self._me.is_alive:
             return None
         # A tracker stays on the body, and does not follow the ghost.

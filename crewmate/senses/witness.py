@@ -51,7 +51,7 @@ def _kill(
     killer, victim = state.players[event.killer], state.players[event.victim]
     if me in (killer, victim) or (_watching(state) and eyes.sees(event.position)):
         return noticed.SawKill(eyes.looks_like(killer), event.victim, event.position)
-    hears = not me.is_impostor or state.options.of(Role.NOISEMAKER).visible
+    hears = not eyes.jammed and (not me.is_impostor or state.options.of(Role.NOISEMAKER).visible)
     return noticed.HeardAlarm(event.position) if victim.role is Role.NOISEMAKER and hears else None
 
 

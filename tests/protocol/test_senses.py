@@ -145,6 +145,14 @@ def test_a_noisemakers_death_is_heard_from_afar():
     assert abs(alarm.position - FAR_AWAY) < 0.01
 
 
+def test_no_alarm_is_heard_while_the_comms_are_down():
+    seat = Seat.playing(IMPOSTOR, CREW, Role.NOISEMAKER)
+    seat.system(System.COMMS, systems.Comms(True))
+    seat.move(2, FAR_AWAY)
+    seat.kill(0, 2)
+    assert seat.look().percepts == ()
+
+
 def test_a_vipers_victim_dissolves():
     seat = Seat.playing(Role.VIPER, roles={Role.VIPER: RoleOptions(1, 100, duration=15)})
     seat.kill(0, 2)
