@@ -9,6 +9,7 @@ import contextlib
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from math import inf
 
 from crewmate.address import DEFAULT_PORT
@@ -21,14 +22,10 @@ from crewmate.wire.versions import NEWEST, Version
 NORMAL, RELIABLE, HELLO, DISCONNECT, ACK, PING = 0x00, 0x01, 0x08, 0x09, 0x0A, 0x0C
 
 FIRST_RESEND = 0.3  # At most. On a quick link it is two round trips.
-LAST_RESEND = 0.4  # Hazel's gaps grow to 1 s, which leaves too few tries on a lossy link.
 GIVE_UP = 5.0
 PING_AFTER = 1.5
 MISSED_PINGS = 6
-# A repeat shows that acks are being lost. Impostor drops a client after only six tries at one
-# packet, so for a while each ack is sent several times.
-ACK_COPIES = 3
-LOSS_MEMORY = 60.0
+LOSS_MEMORY = 60.0  # Seconds for which a repeat is taken to show that acks are being lost.
 TIMER = 0.1
 BACKLOG = 4096  # Payloads that may wait for `on_data_received`.
 
@@ -36,21 +33,37 @@ _WINDOW = 0x8000  # Nonces up to this far ahead of the newest are new; the rest 
 _WHOLE_WINDOW = (1 << _WINDOW) - 1
 
 
+@dataclass(frozen=True, slots=True)
+class Effort:
+    """How hard one end works at keeping a lossy link alive."""
+
+    resend_gap: float  # Seconds between two tries at a packet, at most.
+    ack_copies: int  # While acks are being lost.
+    ack_again_after: float  # Seconds without even a ping, after which the last ack is repeated.
+
+
+# Impostor's Hazel drops a client after six tries at one packet, so ours makes every try count.
+STOCK = Effort(resend_gap=1.0, ack_copies=1, ack_again_after=inf)
+DOGGED = Effort(resend_gap=0.4, ack_copies=3, ack_again_after=PING_AFTER + 0.4)
+
+
 @dataclass(slots=True)
 class _Unacked:
     datagram: bytes
     sent_at: float
-    gap: float
-    resend_at: float
+    resend_after: float  # Seconds from `sent_at`.
 
 
 class HazelConnection:
     """One end of a connection. Feed it datagrams and the time, and it calls `transmit`."""
 
-    def __init__(self, transmit: Callable[[bytes], None], now: float) -> None:
+    def __init__(
+        self, transmit: Callable[[bytes], None], now: float, effort: Effort = DOGGED
+    ) -> None:
         self.answered = False
         self.farewell: Farewell | None = None  # Set once the connection has ended.
         self._transmit = transmit
+        self._effort = effort
         self._nonce = 0
         self._unacked: dict[int, _Unacked] = {}
         self._round_trip = FIRST_RESEND
@@ -107,13 +120,12 @@ class HazelConnection:
         for packet in self._unacked.values():
             if now - packet.sent_at >= GIVE_UP:
                 self.farewell = Farewell(Reason.TIMEOUT)
-            elif now >= packet.resend_at:
-                packet.gap = min(packet.gap * 1.5, LAST_RESEND)
-                packet.resend_at = now + packet.gap
+            elif now - packet.sent_at >= packet.resend_after:
+                packet.resend_after += min(2 * packet.resend_after, self._effort.resend_gap)
                 self._transmit(packet.datagram)
         if now >= self._repeat_ack_at:
             # The peer's ping must have been lost. It counts those, but any ack resets the count.
-            self._repeat_ack_at = now + LAST_RESEND
+            self._repeat_ack_at = now + self._effort.resend_gap
             self._transmit(self._last_ack)
         if now >= self._ping_at and self.answered:
             if self._missed_pings >= MISSED_PINGS:
@@ -131,8 +143,8 @@ class HazelConnection:
 
     def _send_until_acked(self, kind: int, body: bytes, now: float) -> None:
         datagram = self._send_numbered(kind, body, now)
-        gap = min(max(2 * self._round_trip, TIMER), FIRST_RESEND)
-        self._unacked[self._nonce] = _Unacked(datagram, now, gap, now + gap)
+        first_resend = min(max(2 * self._round_trip, TIMER), FIRST_RESEND)
+        self._unacked[self._nonce] = _Unacked(datagram, now, first_resend)
 
     def _on_ack(self, nonce: int, earlier: int, now: float) -> None:
         self.answered = True
@@ -158,9 +170,9 @@ class HazelConnection:
         ack = bytes([ACK, *nonce.to_bytes(2), recent >> 1])
         if recent & 1:
             self._lossy_until = now + LOSS_MEMORY
-        for _ in range(ACK_COPIES if now < self._lossy_until else 1):
+        for _ in range(self._effort.ack_copies if now < self._lossy_until else 1):
             self._transmit(ack)
-        self._last_ack, self._repeat_ack_at = ack, now + PING_AFTER + LAST_RESEND
+        self._last_ack, self._repeat_ack_at = ack, now + self._effort.ack_again_after
         return not recent & 1
 
 
@@ -290,9 +302,11 @@ async def drive(client: HazelClient, peer: Peer) -> None:
     loop = asyncio.get_running_loop()
     due = loop.time()
     while True:
-        arrived, inbox[:] = inbox[:], ()
-        for payload, reliable in peer.step(round(loop.time(), 4), arrived):
-            await (client.send_reliable if reliable else client.send_normal)(payload)
+        async with _turns_on(loop):
+            arrived, inbox[:] = inbox[:], ()
+            for payload, reliable in peer.step(round(loop.time(), 4), arrived):
+                await (client.send_reliable if reliable else client.send_normal)(payload)
+            await asyncio.sleep(0)
         if client.farewell:
             raise DisconnectedError(client.farewell)
         if peer.done:
@@ -301,3 +315,9 @@ async def drive(client: HazelClient, peer: Peer) -> None:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout_at(due):
                 await ended.wait()
+
+
+@lru_cache(maxsize=1)
+def _turns_on(loop: asyncio.AbstractEventLoop) -> asyncio.Lock:
+    """A line of chat sets a whole crowd thinking. In turns, the sockets are read between two."""
+    return asyncio.Lock()

@@ -14,7 +14,7 @@ from crewmate.rules import STEP
 from crewmate.wire.handshake import Farewell
 from crewmate.wire.versions import NEWEST, Version
 from gamenight.practice.server import SPAWN_TIMEOUT, Endpoint, Server
-from hazel_client import LAST_RESEND, HazelConnection
+from hazel_client import DOGGED, Effort, HazelConnection
 
 Transmit = Callable[[bytes], None]
 
@@ -30,12 +30,13 @@ class Faults:
     delay: float = 0.0  # Seconds.
     jitter: float = 0.0  # Up to this much more, which also reorders.
     duplicates: float = 0.0
+    server_effort: Effort = DOGGED  # With Impostor's, some runs of losses drop any client.
 
     @property
     def lag(self) -> float:
         """The longest that a reliable message takes from one client to another."""
         resends = ceil(log(RARE, self.loss)) if self.loss else 0
-        return 2 * (self.delay + self.jitter) + resends * LAST_RESEND
+        return 2 * (self.delay + self.jitter) + resends * self.server_effort.resend_gap
 
     def delays(self, rng: Random) -> list[float]:
         """When each copy of a datagram arrives. There is none if it is lost."""
@@ -93,7 +94,8 @@ class Network:
         self.faults = faults or Faults()
         # Joining takes two round trips, so on a bad link the owner must raise the time-out.
         spawn_timeout = SPAWN_TIMEOUT + 2 * self.faults.lag
-        self.server = Server(self._line_to, Random(f"{seed} server"), newest, spawn_timeout)
+        dice, effort = Random(f"{seed} server"), self.faults.server_effort
+        self.server = Server(self._line_to, dice, newest, spawn_timeout, effort)
         self._perfect = self.faults == Faults()
         self._rng = Random(f"{seed} network")
         self._steps = 0

@@ -8,7 +8,15 @@ from hypothesis import strategies as st
 
 from crewmate.wire.handshake import Farewell, Reason
 from crewmate.wire.versions import find_version
-from hazel_client import ACK_COPIES, BACKLOG, DisconnectedError, HazelClient, HazelConnection
+from hazel_client import (
+    BACKLOG,
+    DOGGED,
+    STOCK,
+    DisconnectedError,
+    HazelClient,
+    HazelConnection,
+    drive,
+)
 
 
 def connection():
@@ -32,7 +40,7 @@ def test_hello_matches_the_layout_that_impostor_reads():
 def test_a_repeat_is_acked_again_and_delivered_once():
     link, sent = connection()
     assert [link.receive(reliable(1), 0) for _ in range(2)] == [b"x", None]
-    assert [ack[:3] for ack in sent] == [b"\x0a\0\1"] * (1 + ACK_COPIES)
+    assert [ack[:3] for ack in sent] == [b"\x0a\0\1"] * (1 + DOGGED.ack_copies)
 
 
 def test_ack_bits_name_only_what_arrived():
@@ -68,6 +76,16 @@ def test_five_seconds_without_an_ack_ends_the_connection():
     assert link.farewell is None
     assert len(sent) > 7
     link.tick(5.0)
+    assert link.farewell == Farewell(Reason.TIMEOUT)
+
+
+def test_stock_resends_come_when_those_of_impostors_hazel_do():
+    times, now = [], 0
+    link = HazelConnection(lambda _: times.append(now), 0, STOCK)
+    link.send(b"x", True, 0)
+    for now in range(5, 5100, 100):
+        link.tick(now / 1000)
+    assert times == [0, 305, 905, 1905, 2905, 3905, 4905]
     assert link.farewell == Farewell(Reason.TIMEOUT)
 
 
@@ -140,7 +158,7 @@ def test_no_bytes_draw_more_than_acks(datagrams):
     link, sent = connection()
     for datagram in datagrams:
         link.receive(datagram, 0)
-    assert len(sent) <= ACK_COPIES * len(datagrams)
+    assert len(sent) <= DOGGED.ack_copies * len(datagrams)
     assert all(len(ack) == 4 and ack[0] == 0x0A for ack in sent)
 
 
@@ -189,6 +207,26 @@ async def test_acks_do_not_wait_for_a_callback_that_is_stuck(server):
     assert got == [b"\1", b"\2"]
     assert farewells == [Farewell(Reason.LEFT)]
     assert not client.connected
+
+
+async def test_an_ack_waits_for_few_of_a_crowd_that_all_think_at_once(server):
+    clients = [await connected_to(server) for _ in range(14)]
+    (first, address), order = clients[0], []
+    first.on_datagram = lambda sent, datagram: order.append(datagram[0] if sent else None)
+
+    class Thinker:
+        done = True
+
+        def step(self, now, inbox):
+            if not order:
+                server.sendto(reliable(1), address)
+            order.append("step")
+            return []
+
+    await asyncio.gather(*(drive(client, Thinker()) for client, _ in clients))
+    await asyncio.gather(*(client.disconnect() for client, _ in clients))
+    assert order.count("step") == 14
+    assert order[: order.index(0x0A)].count("step") == 1
 
 
 async def test_a_flood_waits_in_a_bounded_queue(server):

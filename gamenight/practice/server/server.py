@@ -17,7 +17,7 @@ from game_state import ClientId
 from gamenight.practice.server.client import Client, in_words
 from gamenight.practice.server.lobby import Lobby
 from gamenight.practice.server.relay import CheatError
-from hazel_client import HELLO, NORMAL, HazelConnection
+from hazel_client import DOGGED, HELLO, NORMAL, Effort, HazelConnection
 
 SPAWN_TIMEOUT = 2.5
 LARGEST_PAYLOAD = 1203
@@ -47,6 +47,7 @@ class Server:
         rng: Random,
         newest: Version = NEWEST,
         spawn_timeout: float = SPAWN_TIMEOUT,
+        effort: Effort = DOGGED,
     ) -> None:
         self.lobbies: dict[int, Lobby] = {}
         self.cheats: list[Cheat] = []
@@ -54,6 +55,7 @@ class Server:
         self._rng = rng
         self._newest = newest
         self._spawn_timeout = spawn_timeout
+        self._effort = effort
         self._ids = map(ClientId, count(1))
         self._clients: dict[Endpoint, Client] = {}
         self._lobby_of: dict[Client, Lobby] = {}
@@ -82,7 +84,7 @@ class Server:
                 self._drop(endpoint)
 
     def _greet(self, endpoint: Endpoint, datagram: bytes, now: float) -> None:
-        link = HazelConnection(self._line_to(endpoint), now)
+        link = HazelConnection(self._line_to(endpoint), now, self._effort)
         try:
             hello = decode(Hello, datagram[3:])
         except MalformedError:
