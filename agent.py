@@ -36,6 +36,7 @@ from crewmate.llm import DEFAULT_MODEL, Model
 from crewmate.maps import Trails
 from crewmate.notices import Notices
 from crewmate.player import Body, Mind
+from crewmate.preload import preload
 from crewmate.refusals import Cause, RefusedError, cause_of, text_of
 from crewmate.seating import Seating
 from crewmate.senses.senses import Senses
@@ -283,6 +284,7 @@ class AmongUsAgent:
         if turn.inbox and not self.admitted:
             self.admitted = True
             self.doorway.admitted(version)
+            asyncio.get_running_loop().run_in_executor(None, preload)
         for entry in self._journal.entries(bot.state, turn):
             self.narrate(entry)
         if any(isinstance(event, GameOver) for event in turn.events):
