@@ -92,9 +92,11 @@ async def be_the_bots(args: argparse.Namespace) -> None:
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     playing.cancel()
     await asyncio.wait([playing])
-    lag = statistics.quantiles(lags, n=1000)
+    lag = [1000 * each for each in (*statistics.quantiles(lags, n=1000), max(lags))]
     print(f"{BOTS} bots in play, with this probe: {share:.0%} of a core, {megabytes:.0f} MB")
-    print(f"loop lag: median {lag[499] * 1000:.1f} ms, 99.9th percentile {lag[-1] * 1000:.1f} ms")
+    print(
+        f"loop lag, ms: median {lag[499]:.1f}, 99.9th percentile {lag[-2]:.1f}, most {lag[-1]:.1f}"
+    )
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -17,7 +17,14 @@ from random import Random
 
 from ai_brain import decide_vote, generate_meeting_chat, read_claims
 from among_us_protocol import ProtocolParser
+from crewmate.character import Skill
 from crewmate.llm import NoModel
+from crewmate.maps import load_map
+from crewmate.mind.agenda import Agenda
+from crewmate.mind.aptitude import APTITUDES
+from crewmate.mind.crew import Crewmate
+from crewmate.mind.memory import Memory
+from crewmate.senses.view import Member
 from crewmate.wire import messages
 from game_state import GameState, Options, Role
 from gamenight.arena.match import Match, Setup
@@ -43,6 +50,17 @@ def meeting(function: Callable, lines: int) -> None:
     chat = [{"sender": rng.choice(NAMES[1:]), "message": line()} for _ in range(lines)]
     context = {"my_name": "Ada", "my_role": "crewmate", "alive_players": NAMES, "recent_chat": chat}
     function(context, NoModel())
+
+
+def rethinking(lines: int) -> Job:
+    """What a live bot does about one more line, in the largest game, after so many lines."""
+    names = [*NAMES, "Kofi", "Lena", "Milo", "Nadia", "Omar"]
+    roster = {seat: Member(seat, name, seat, True, False) for seat, name in enumerate(names)}
+    memory = Memory(0, roster, Options(impostors=3), load_map("skeld"), APTITUDES[Skill.NORMAL])
+    crewmate, meeting = Crewmate(memory, rng), memory.convene(1, None)
+    for number in range(lines):
+        meeting.chat.hear(number, 1 + number % 14, line())
+    return lambda: (crewmate.think(), Agenda(crewmate, meeting).remarks())
 
 
 def hazel(packets: int) -> None:
@@ -93,6 +111,7 @@ def jobs(folder: Path, scale: int) -> Iterator[tuple[str, Job]]:
     yield "inspect, the same", partial(inspect, path)
     yield "inspect --verify, the same", partial(inspect, path, "--verify")
     yield "read_claims, 20 lines", lambda: [read_claims(line(), NAMES) for _ in range(20 * scale)]
+    yield "a belief update, 3 impostors among 15, after 80 lines", rethinking(80 * scale)
     yield "generate_meeting_chat, 8 lines", partial(meeting, generate_meeting_chat, 8 * scale)
     yield "decide_vote, 8 lines", partial(meeting, decide_vote, 8 * scale)
 
@@ -123,7 +142,7 @@ def main() -> None:
         for (name, once), (_, tenfold) in zip(small, large, strict=True):
             (ms, mb), (more_ms, more_mb) = cost(once), cost(tenfold)
             print(
-                f"{name}: {ms:.0f} ms, {mb:.2f} MB; ten times: {more_ms:.0f} ms, {more_mb:.2f} MB"
+                f"{name}: {ms:.1f} ms, {mb:.2f} MB; ten times: {more_ms:.1f} ms, {more_mb:.2f} MB"
             )
 
 

@@ -1,7 +1,7 @@
 """What must hold for any bytes. Seeded tests call these, and so does the fuzzer:
 
 pip install atheris
-python tests/fuzz_targets.py hazel|bot|recording CORPUS_FOLDER -max_total_time=600
+python tests/fuzz_targets.py hazel|parser|bot|recording CORPUS_FOLDER -max_total_time=600
 """
 
 import contextlib
@@ -24,6 +24,7 @@ with instrumented:
         CODE,
         MEETING,
         SHIP,
+        Scene,
         call,
         client_of,
         control_of,
@@ -59,6 +60,14 @@ def hazel(blob):
         link.tick(number / 5)
         assert payload is None or datagram.endswith(payload)
     assert all(len(datagram) <= 4 for datagram in sent)
+
+
+def parser(blob):
+    """The parser alone, which takes many more inputs a second than a whole bot does."""
+    scene = Scene.playing(Role.IMPOSTOR)
+    for part in blob.split(CUT):
+        scene.parser.advance(scene.state.now + int.from_bytes(part[:1]) / 10)
+        scene.parser.parse_message(part[1:])
 
 
 def bot(blob):
@@ -121,6 +130,7 @@ def recording_seed():
 
 SEEDS = {
     hazel: [CUT.join([b"\1\0\1hi", b"\x0a\0\2\1", b"\x0c\x80\1", b"\0x", b"\x09\1\1\0\0\x07"])],
+    parser: [bot_seed(), *bot_seed().split(CUT)],
     bot: [bytes([first]) + bot_seed() for first in range(42)],
     recording: [recording_seed()],
 }

@@ -1,5 +1,5 @@
 import pytest
-from fuzz_targets import SEEDS, bot, hazel, recording
+from fuzz_targets import SEEDS, bot, hazel, parser, recording
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scenes import CODE, call, data, lobby_packets
@@ -16,7 +16,7 @@ from game_state import Options
 edits = st.lists(st.tuples(st.integers(0, 600), st.integers(0, 255)), max_size=8)
 
 
-@pytest.mark.parametrize("target", [hazel, bot, recording])
+@pytest.mark.parametrize("target", [hazel, parser, bot, recording])
 @settings(max_examples=150)
 @given(st.data(), edits)
 def test_a_damaged_input_breaks_nothing(target, draws, edits):
