@@ -4,11 +4,10 @@ import asyncio
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import replace
-from functools import partial
+from typing import Any
 
 from agent import AmongUsAgent, Bot
 from crewmate.address import Address
-from crewmate.character import Character
 from crewmate.doorway import Doorway
 from crewmate.events import Event, GameOver, Joined
 from crewmate.llm import Model
@@ -23,6 +22,7 @@ from gamenight.arena.match import Result, Setup
 from gamenight.practice.host import Host
 from gamenight.practice.referee import Leeway, Violation
 from gamenight.practice.server.udp import serve
+from gamenight.recording.recorded_agent import RecordedAgent
 from gamenight.recording.recorder import Recorder
 from hazel_client import DisconnectedError, HazelClient, drive
 
@@ -98,21 +98,10 @@ class LiveMatch:
             if not task.cancelled():
                 task.result()
 
-    def make_bot(
-        self, code: int, who: Character, client: HazelClient, viper_fixed: bool, hosting: bool
-    ) -> Bot:
-        """Every bot is made here. It has no trails: in practice the floor plans are trusted."""
-        make = (
-            partial(self._recorder.bot, client=None if hosting else client)
-            if self._recorder
-            else Bot
-        )
-        return make(code, who, self._model, viper_fixed=viper_fixed, hosting=hosting)
-
     async def _host_lobby(self, doorway: Doorway) -> None:
         for version in self._versions:
             client = HazelClient(*doorway.server)
-            self.host = self._make_host(doorway, client, version)
+            self.host = self._make_host(doorway, version)
             await doorway.wait_turn()
             try:
                 await client.connect(self._cast[0].name, version)
@@ -129,12 +118,13 @@ class LiveMatch:
                 await client.disconnect()
         return None
 
-    def _make_host(self, doorway: Doorway, client: HazelClient, version: Version) -> Host:
+    def _make_host(self, doorway: Doorway, version: Version) -> Host:
         def make_guest(code: int) -> Bot:
             doorway.admitted(version)
             self.code = int_to_game_code(code)
             fixed = doorway.knows_vipers(version)
-            self._own_seat = self.make_bot(code, self._cast[0], client, fixed, hosting=True)
+            make = self._recorder.bot if self._recorder else Bot
+            self._own_seat = make(code, self._cast[0], self._model, viper_fixed=fixed, hosting=True)
             return self._own_seat
 
         plan = replace(self.setup, version=version).plan([who.name for who in self._cast])
@@ -157,7 +147,7 @@ class LiveMatch:
         await self._until(lambda: _is_seated(self._own_seat))
         for who in self._cast[1:]:
             if not self._stopping.is_set():
-                agent = _Guest(self, who, doorway)
+                agent = _Guest(self.code, who, doorway, self._recorder)
                 visits[agent] = asyncio.create_task(self._visit(agent))
                 await self._until(
                     lambda: all(_is_seated(a.bot) or visits[a].done() for a in visits)
@@ -189,13 +179,10 @@ def _is_seated(bot: Bot | None) -> bool:
     return bot is not None and bot.seating.seated
 
 
-class _Guest(AmongUsAgent):
-    def __init__(self, match: LiveMatch, who: Character, doorway: Doorway) -> None:
-        super().__init__(match.code, character=who, doorway=doorway)
-        self._match = match
+class _Guest(RecordedAgent):
+    def parts(self) -> dict[str, Any]:
+        """No trails: in practice the floor plans are trusted."""
+        return {}
 
     def log(self, text: str) -> None:
         """The host's narrator tells the game, once for all."""
-
-    def make_bot(self, client: HazelClient, model: Model, viper_fixed: bool) -> Bot:
-        return self._match.make_bot(self.code, self.character, client, viper_fixed, hosting=False)

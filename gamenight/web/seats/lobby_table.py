@@ -4,21 +4,21 @@ import asyncio
 import secrets
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
+from typing import Any
 
-from agent import AmongUsAgent, Bot, Observer
+from agent import AmongUsAgent, Observer
 from crewmate.character import Character
 from crewmate.doorway import Doorway
 from crewmate.errors import UserError
 from crewmate.journal import Entry
-from crewmate.llm import Model, NoModel
+from crewmate.llm import NoModel
 from crewmate.refusals import RefusedError
 from crewmate.rules import MAX_PLAYERS
 from gamenight.crowd.crowd import Crowd
+from gamenight.recording.recorded_agent import RecordedAgent
 from gamenight.recording.recorder import Recorder
 from gamenight.web.seats.seat import Seat
 from gamenight.web.seats.table import LEFT, House, Table
-from hazel_client import HazelClient
 
 LAST_WORD = 0.5  # For every seat to hear that the game is over.
 
@@ -87,7 +87,7 @@ class LobbyTable(Table):
             seat.close(seat.notice or "The lobby's host sent this seat away.")
 
 
-class _Guest(AmongUsAgent):
+class _Guest(RecordedAgent):
     def __init__(
         self,
         table: LobbyTable,
@@ -96,8 +96,15 @@ class _Guest(AmongUsAgent):
         observer: Observer,
         tell: Callable[[str], None],
     ) -> None:
-        super().__init__(table.code, character=character, doorway=table.doorway)
-        self._table, self._seat, self._observer, self._tell = table, seat, observer, tell
+        observers = observer, table.watch
+        super().__init__(table.code, character, table.doorway, table.recorder, observers)
+        self.played_by = seat.played_by
+        self._table, self._seat, self._tell = table, seat, tell
+
+    def parts(self) -> dict[str, Any]:
+        seat = self._seat
+        trails = None if seat.body else self.trails.open  # A person walks the floor they see.
+        return {"trails": trails, "mind": seat, "body": seat.body}
 
     async def start(self) -> None:
         try:
@@ -107,32 +114,10 @@ class _Guest(AmongUsAgent):
                 raise
             self._table.leave(self._seat, str(error))  # Nobody gets back into a running game.
         finally:
-            self._release()
+            self._table.forget(self.bot)
 
     def log(self, text: str) -> None:
         self._tell(text)
 
     def narrate(self, entry: Entry) -> None:
         """The owner may be playing too, so the terminal is told nothing of the game."""
-
-    def make_bot(self, client: HazelClient, model: Model, viper_fixed: bool) -> Bot:
-        self._release()
-        seat, recorder = self._seat, self._table.recorder
-        make = partial(recorder.bot, client=client, played_by=seat.played_by) if recorder else Bot
-        bot = make(
-            self.code,
-            self.character,
-            model,
-            viper_fixed=viper_fixed,
-            trails=None if seat.body else self.trails.open,  # A person walks the floor they see.
-            mind=seat,
-            body=seat.body,
-        )
-        bot.observers += [self._observer, self._table.watch]
-        return bot
-
-    def _release(self) -> None:
-        if self.bot:
-            self._table.forget(self.bot)
-            if self._table.recorder:
-                self._table.recorder.release(self.bot)

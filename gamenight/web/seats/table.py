@@ -123,7 +123,7 @@ class Table(ABC):
             if seat.abandoned:
                 self.leave(seat, "You were away for too long.")
 
-    def forget(self, bot: Bot) -> None:
+    def forget(self, bot: Bot | None) -> None:
         """This bot has gone, so another must be the witness."""
         if bot is self._witness:
             self._witness = None
