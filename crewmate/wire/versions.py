@@ -28,8 +28,30 @@ VERSIONS: tuple[Version, ...] = (  # Newest first, which is the order that the b
 )
 NEWEST = VERSIONS[0]
 
+# The bot needs only a group's first number, but a friend's game sends its own release's, and a
+# server knows only those that came before it. From Impostor's CompatibilityManager.
+RELEASE_NUMBERS = {
+    "2024.8.13": 50607250,
+    "2024.9.4": 50607300,
+    "2024.10.29": 50614900,
+    "17.0.1": 50641800,
+    "17.1": 50643450,
+    "17.1.1": 50645100,
+    "17.1.2": 50647000,
+    "17.2": 50652900,
+    "17.2.2": 50653700,
+    "17.3": 50652400,
+    "17.3.1": 50656250,
+    "17.4": 50656300,
+}
+
 JUDGE_OPTIONS = 11  # From this options version on, meetings carry the Judge's overrules.
-VIPER_FIX = 50663350  # A server that accepts this version knows that a Viper is an impostor.
+VIPER_FIX = 50663350  # A server that knows this version knows that a Viper is an impostor.
+
+# That a server accepts a version does not show that it knows it: AllowFutureGameVersions lets in
+# any above its newest. So this is a version that never was, the day before the fix. A server with
+# the fix always refuses it, and an older one lets it in or calls it too new.
+VIPER_PROBE = Version(("none",), VIPER_FIX - 50, JUDGE_OPTIONS)
 
 
 def find_version(release: str) -> Version:

@@ -12,30 +12,15 @@ from enum import Enum, auto
 from crewmate.address import Address
 from crewmate.doorway import Doorway
 from crewmate.wire.handshake import Reason
-from crewmate.wire.versions import NEWEST, VERSIONS, Version
+from crewmate.wire.versions import NEWEST, RELEASE_NUMBERS, VERSIONS, VIPER_PROBE, Version
 from gamenight.checks.findings import Finding, Status
 from hazel_client import DisconnectedError, HazelClient
 
 NAME = "Check"
 REFUSAL_SECONDS = 0.1  # A Hello that was acknowledged can still be refused.
 
-# The bot needs only a group's first number, but a friend's game sends its own release's, and a
-# server knows only those that came before it. From Impostor's CompatibilityManager.
-RELEASE_NUMBERS = {
-    "2024.8.13": 50607250,
-    "2024.9.4": 50607300,
-    "2024.10.29": 50614900,
-    "17.0.1": 50641800,
-    "17.1": 50643450,
-    "17.1.1": 50645100,
-    "17.1.2": 50647000,
-    "17.2": 50652900,
-    "17.2.2": 50653700,
-    "17.3": 50652400,
-    "17.3.1": 50656250,
-    "17.4": 50656300,
-}
 UPDATE = "run setup with --update and restart Impostor"
+TOO_NEW = "https://github.com/Impostor/Impostor/blob/master/docs/TROUBLESHOOTING.md"
 UNPIN = "Take game_version out of the settings file, and the bot finds the right one."
 
 
@@ -97,6 +82,8 @@ def udp_finding(server: Address, answer: Answer, web_is_up: bool) -> Finding:
 
 def accepted_versions(server: Address, prober: Prober, newest: Answer) -> list[Version]:
     """The groups that the server accepts, newest first, cut down to the releases it knows."""
+    if newest is Answer.ACCEPTED and prober.hello(server, VIPER_PROBE) is Answer.ACCEPTED:
+        newest = Answer.REFUSED  # It lets that game in, but cannot read its lobby's settings.
     answers = [newest] + [prober.hello(server, group) for group in VERSIONS[1:]]
     groups = [g for g, answer in zip(VERSIONS, answers, strict=True) if answer is Answer.ACCEPTED]
     if groups:
@@ -130,5 +117,6 @@ def versions_finding(accepted: list[Version], pinned: Version | None) -> Finding
         "Game versions",
         Status.FIX,
         f"{detail}; refuses {releases[releases.index(known) + 1]} and later",
-        f"If anyone's main menu shows a version above {known}, {UPDATE}.",
+        f"If anyone's main menu shows a version above {known}, {UPDATE}.\n"
+        f"If the latest release is too old as well, see {TOO_NEW}",
     )

@@ -12,11 +12,11 @@ from crewmate.address import Address
 from crewmate.errors import UserError
 from crewmate.wire.codes import game_code_to_int
 from crewmate.wire.options import OPTIONS
-from crewmate.wire.versions import VERSIONS
+from crewmate.wire.versions import RELEASE_NUMBERS, VERSIONS, VIPER_PROBE
 from game_state import Options, Role, RoleOptions
 from gamenight.checks import model
 from gamenight.checks.matchmaker import Matchmaker, address_finding, https_finding
-from gamenight.checks.udp import RELEASE_NUMBERS, Answer
+from gamenight.checks.udp import Answer
 from gamenight.commands import check, setup
 from gamenight.setup.domain import Domain
 from hazel_client import DISCONNECT, HELLO
@@ -220,6 +220,14 @@ def test_vipers_are_flagged_only_where_they_are_thrown_out(server):
     assert "Viper" not in server.check("REDSUS").text
     server.udp.accepted.remove(VERSIONS[0].number)
     assert "Set Vipers to 0" in server.check("REDSUS")["Roles"]
+
+
+def test_an_old_server_that_lets_future_versions_in_does_not_pass_for_a_new_one(server):
+    list_lobby(server, roles={Role.VIPER: RoleOptions(1, 100)})
+    server.udp.accepted.add(VIPER_PROBE.number)
+    out = server.check("REDSUS")
+    assert re.match("FIX .*refuses 18.0", out["Game versions"])
+    assert "Set Vipers to 0" in out["Roles"]
 
 
 @pytest.mark.parametrize(
