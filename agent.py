@@ -274,7 +274,9 @@ class AmongUsAgent:
             if not bot.done and not self._stopping.is_set():
                 raise self._refusal(error.farewell) from None
         except OSError as error:
-            raise self._error(Cause.NO_SERVER) from error
+            if client.connected:
+                raise  # It came from a step of the bot, and not from the network.
+            raise self._error(Cause.UNREACHABLE, error.strerror or str(error)) from error
         finally:
             await client.disconnect()
         if bot.seating.cause:

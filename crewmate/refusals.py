@@ -15,6 +15,10 @@ class Cause(Enum):
         "No server answers at {server} over UDP.\n"
         "Start Impostor, or give its address with --server. The `check` command tests each link."
     )
+    UNREACHABLE = (
+        "This computer cannot send to {server}: {text}.\n"
+        "Check the address given with --server, and the network. The `check` command tests both."
+    )
     NOT_FOUND = (
         "There is no lobby {code} on {server}.\n"
         "Check the code, and that the host made the lobby in your server's region."

@@ -113,7 +113,10 @@ class LiveMatch:
                     text = text_of(error.farewell)
                     raise RefusedError(cause, self.code, doorway.server, text) from None
             except OSError as error:
-                raise RefusedError(Cause.NO_SERVER, self.code, doorway.server) from error
+                if client.connected:
+                    raise  # It came from a step of the host, and not from the network.
+                text = error.strerror or str(error)
+                raise RefusedError(Cause.UNREACHABLE, self.code, doorway.server, text) from error
             finally:
                 await client.disconnect()
         return None

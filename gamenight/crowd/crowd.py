@@ -33,7 +33,10 @@ _WAITS = {
     Cause.STARTED: "The game has already started. Waiting for it to end.",
 }
 # Impostor gives no reason when it times a client out or shuts down.
-_OUTAGES = (Cause.LOST, Cause.OTHER, Cause.NO_SERVER, Cause.NOT_FOUND, Cause.NOT_SPAWNED)
+_OUTAGES = (
+    *(Cause.LOST, Cause.OTHER, Cause.NO_SERVER, Cause.UNREACHABLE),
+    *(Cause.NOT_FOUND, Cause.NOT_SPAWNED),
+)
 _PERSONAL = (Cause.KICKED, Cause.CHEAT)  # Any other refusal would meet the next bot too.
 
 
