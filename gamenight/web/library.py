@@ -13,7 +13,7 @@ from crewmate.errors import UserError
 from gamenight.recording.files import SUFFIX
 from gamenight.web.tale import Tale
 
-INDEX = ".summaries-1.json"  # Spares reading each finished game again. It is safe to delete.
+INDEX = ".summaries-2.json"  # Spares reading each finished game again. It is safe to delete.
 TALES_KEPT = 8
 
 Summary = dict[str, Any]
@@ -103,6 +103,8 @@ class Library:
             "live": tale.is_live(now),
             "problem": tale.problem,
         }
+        if not sealed:
+            summary["ended_at"] = tale.ended_at
         if not tale.is_live(now) and not (tale.players and tale.is_sealed(now)):
             self._settled[key] = summary
         return summary

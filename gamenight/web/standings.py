@@ -1,10 +1,13 @@
 """The leaderboard of bots, outside agents and people."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from gamenight.web.library import Summary
+
+SAME_END = 10.0  # Seconds. Two games of one lobby end further apart: a countdown and an intro.
 
 
 @dataclass
@@ -38,7 +41,7 @@ class Standing:
 def leaderboard(summaries: Iterable[Summary]) -> list[Standing]:
     """From the finished games among these, newest first. Most wins lead, then fewest games."""
     table: dict[tuple[str, str], Standing] = {}
-    for game in (each for each in summaries if each["crew_won"] is not None):
+    for game in _once_each(each for each in summaries if each["crew_won"] is not None):
         for player in game["players"]:
             who = player["name"], player["played_by"]
             standing = table.setdefault(who, Standing(*who, player["color"]))
@@ -51,3 +54,24 @@ def leaderboard(summaries: Iterable[Summary]) -> list[Standing]:
                 standing.votes += player["votes"]
                 standing.right_votes += player["right_votes"]
     return sorted(table.values(), key=lambda s: (-s.wins, s.games, -(s.accuracy or 0), s.name))
+
+
+def _once_each(games: Iterable[Summary]) -> list[Summary]:
+    """Each process in a game records it. The same cast ending at the same time is one game."""
+    merged: list[Summary] = []
+    by_cast: dict[object, list[Summary]] = defaultdict(list)
+    for game in map(dict, games):
+        ended_at = game.get("ended_at")
+        if ended_at is not None:
+            alike = by_cast[tuple((p["name"], p["color"], p["impostor"]) for p in game["players"])]
+            if twin := next((g for g in alike if abs(g["ended_at"] - ended_at) < SAME_END), None):
+                twin["players"] = list(map(_better_known, twin["players"], game["players"]))
+                continue
+            alike.append(game)
+        merged.append(game)
+    return merged
+
+
+def _better_known(one: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+    """A recording takes whoever is not in one of its own seats for a person."""
+    return other if one["played_by"] == "person" else one

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +24,9 @@ _PUBLIC = {
     "result": ("ejected", "text"),
     "round": (),
 }
-_KINDS = (*_PUBLIC, "seat", "places", "scene", "deed", "vote", "thought", "beliefs", "ending")
-_PREFIXES = tuple(f'{{"kind":"{kind}",'.encode() for kind in _KINDS)
+_SECRET = ("places", "scene", "deed", "vote", "thought", "beliefs", "ending")
+_PREFIXES = tuple(f'{{"kind":"{kind}",'.encode() for kind in (*_PUBLIC, *_SECRET, "seat", "finish"))
+_STEPS = b'{"kind":"steps",'
 _CHUNK = 1 << 14
 
 
@@ -39,7 +41,9 @@ class Tale:
         self.map = ""
         self.players: dict[int, dict[str, Any]] = {}
         self.crew_won: bool | None = None
+        self.ended_at: float | None = None  # In Unix time, to within a second or two.
         self.problem: str | None = None
+        self._first_step: float | None = None  # By the bots' clock, when the file began.
         self._seats: dict[int, Record] = {}
         self._unzip = zlib.decompressobj(zlib.MAX_WBITS | 16)
         self._rest = b""
@@ -54,7 +58,9 @@ class Tale:
             self._written_at = self.path.stat().st_mtime
             for line in () if self.problem else self._new_lines():
                 self._number += 1
-                if line.startswith(_PREFIXES):
+                if line.startswith(_PREFIXES) or (
+                    self._first_step is None and line.startswith(_STEPS)
+                ):
                     self._take(line)
         except zlib.error as error:
             self.problem = f"{self.path} is damaged: {error}."
@@ -88,13 +94,23 @@ class Tale:
             raise UserError(f"{self.path} holds over {LARGEST_STORY >> 20} MB of story.")
         record = parse_line(self.path, self._number, line)
         with blaming(self.path, self._number):
-            if record["kind"] == "seat":
-                self._seats[record["seat"]] = record
-                return
-            record = self._note({**record, "t": seconds(record["t"])})
-            if self._is_public(record):
-                self.public.append(_public_part(record))
-            self.records.append(record)
+            match record:
+                case {"kind": "seat"}:
+                    self._seats[record["seat"]] = record
+                case {"kind": "steps"}:
+                    self._first_step = next((seconds(now) for now, _ in record["steps"]), None)
+                case {"kind": "finish"}:
+                    self._finish(seconds(record["t"]))
+                case _:
+                    record = self._note({**record, "t": seconds(record["t"])})
+                    if self._is_public(record):
+                        self.public.append(_public_part(record))
+                    self.records.append(record)
+
+    def _finish(self, now: float) -> None:
+        if self._first_step is not None and "began" in self.header:
+            began = datetime.fromisoformat(self.header["began"]).timestamp()
+            self.ended_at = began + now - self._first_step
 
     def _is_public(self, record: Record) -> bool:
         """The living hear no chat in a round, even a victim's that overtakes the kill."""

@@ -30,7 +30,7 @@ from crewmate.llm import NoModel
 from game_state import CREW_WINS
 from gamenight.arena.match import Match, Setup
 from gamenight.commands import main
-from gamenight.recording.files import default_folder
+from gamenight.recording.files import default_folder, line_of
 from gamenight.web.library import Library
 from gamenight.web.show import recording
 from gamenight.web.standings import leaderboard
@@ -169,6 +169,42 @@ def test_the_leaderboard_counts_wins_by_side_and_the_crews_votes(tmp_path):
         ("Cy", 1, 0, 2, None),
         ("Ann", 0, 0, 2, 0.0),
     ]
+
+
+@pytest.mark.parametrize(("hours_apart", "games"), [(0, 1), (1, 2)])
+def test_a_game_that_two_processes_recorded_counts_once(tmp_path, hours_apart, games):
+    """The second process comes in ten minutes after the first, and has a clock of its own."""
+    for seat, (minute, clock) in enumerate([(0, 5000), (10, 70)]):
+        header = {"format": 1, "began": f"2026-01-01T{20 + seat * hours_apart}:{minute:02}:00Z"}
+        lines = made_up(
+            {"kind": "seat", "seat": 0, "played_by": "bot", "character": {"persona": None}},
+            {"kind": "steps", "seat": 0, "steps": [[clock, []]]},
+            cast_of("Ann", "Bo", "Cy", impostor="Ann"),
+            {"kind": "plays", "t": 0, "seat": 0, "player": seat},
+            {"kind": "finish", "seat": 0, "t": clock + 700 - 60 * minute},
+            {"kind": "ending", "t": 60, "crew_won": True},
+        )
+        write_recording(tmp_path / f"{seat}.jsonl.gz", [line_of("header", **header), *lines[1:]])
+    table = leaderboard(Library(tmp_path).summaries()[0])
+    assert sum(standing.games for standing in table) == 3 * games
+    assert {s.name for s in table if s.played_by == "bot"} == {"Ann", "Bo"}
+
+
+def test_one_match_with_two_recorders_is_one_game_of_bots():
+    setup = Setup(seed=1, players=4)
+
+    def make_bot(code, seat, hosting):
+        recorder = theirs if seat == 3 else ours
+        return recorder.bot(code, setup.character(seat), NoModel(), hosting=hosting)
+
+    with (
+        recording(print, {}, keep=True, watch=False) as ours,
+        recording(print, {}, keep=True, watch=False) as theirs,
+    ):
+        play_out(Match(setup, make_bot))
+    games, _ = Library(default_folder()).summaries()
+    assert len(games) == 2
+    assert [(s.played_by, s.games) for s in leaderboard(games)] == [("bot", 1)] * 4
 
 
 def test_a_finished_game_is_read_for_the_list_only_once(tmp_path, monkeypatch):
