@@ -104,7 +104,7 @@ class ProtocolParser:
                 state.game_code, state.my_client_id = root.code, root.client
                 state.host_id = root.host
                 state.clients = {root.client, *(other.client for other in root.others)}
-                state.names_met = tuple(other.profile.name for other in root.others)
+                state.hello_names = {other.client: other.profile.name for other in root.others}
                 self._waiting.clear()
                 self._events.append(events.Joined())
             case wire.WaitForHost():
@@ -112,6 +112,7 @@ class ProtocolParser:
             case wire.PlayerJoined():
                 if root.client not in self._departed and len(state.clients) < MOST_OBJECTS:
                     state.clients.add(root.client)
+                    state.hello_names[root.client] = root.profile.name[: players.LONGEST_NAME]
                 self._set_host(root.host)
             case wire.PlayerRemoved():
                 self._remove(root.client, root.reason)
@@ -140,6 +141,7 @@ class ProtocolParser:
         state = self.state
         self._departed.append(client)
         state.clients.discard(client)
+        state.hello_names.pop(client, None)
         player = state.player_of(client)
         if player is None or player.disconnected:
             return

@@ -268,7 +268,7 @@ class GameState:
     my_client_id: ClientId | None = None
     host_id: ClientId | None = None
     clients: set[ClientId] = field(default_factory=set)  # Also those still on the end screen.
-    names_met: tuple[str, ...] = ()  # Of the clients that were there when we came in.
+    hello_names: dict[ClientId, str] = field(default_factory=dict)  # Of the other clients.
     options: Options = field(default_factory=Options)
     now: float = 0.0
 

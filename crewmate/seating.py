@@ -79,6 +79,8 @@ class Seating:
             return
         if state.host_id == state.my_client_id and not self._hosting:
             self._leave_at_once(Cause.MADE_HOST)  # Nobody is left to spawn us, or to be banned.
+        if state.phase is GamePhase.LOBBY and not self._hosting and self._has_namesake():
+            self.leave(Cause.NAMESAKE)
         if self._step is _Step.INSIDE and state.now >= self._enter_at and not self._leaving:
             self._step, self._wait_until = _Step.SPAWNING, state.now + SPAWN_PATIENCE
             yield wire.SceneChange(state.my_client_id)
@@ -96,8 +98,10 @@ class Seating:
             case events.Joined():
                 self._enter_at = now + (self._my_turn() if self._step is _Step.WAITING else 0)
                 self._step = _Step.INSIDE
-                if self._has_namesake() and not self._hosting:
-                    self.leave(Cause.NAMESAKE)
+            case events.HostChanged() if self._step is _Step.DRESSING and me:
+                # The old host took our requests with it, and the server has forgotten them too.
+                if self._state.phase is GamePhase.LOBBY and has_character(me) and not me.name:
+                    yield from _calls(me, self._requests)
             case events.GameOver():
                 self._step, self._next_game_at = _Step.FINISHED, now + END_SCREEN + self._my_turn()
                 if me and has_character(me):  # Or the server keeps a stale character for us.
@@ -106,9 +110,10 @@ class Seating:
     def _has_namesake(self) -> bool:
         """Impostor bans a host that numbers a name, unless another is the same to the letter.
 
-        The host's game may take `mango` and `Mango` for the same.
+        The host's game may take `mango` and `Mango` for the same. A newcomer asks for its name only
+        after it has spawned, which leaves us time to go.
         """
-        others = set(self._state.names_met) - {self._name}
+        others = set(self._state.hello_names.values()) - {self._name}
         return self._name.lower() in map(str.lower, others)
 
     def _my_turn(self) -> float:
@@ -118,8 +123,7 @@ class Seating:
     def _settle_in(self, me: Player) -> Iterator[wire.Inner]:
         if self._step is _Step.SPAWNING:
             self._step = _Step.DRESSING
-            calls = (*rpcs.PLAIN_OUTFIT, rpcs.SetLevel(LEVEL), *self._requests)
-            yield from (wire.Rpc(me.net_ids[Kind.CONTROL], call) for call in calls)
+            yield from _calls(me, (*rpcs.PLAIN_OUTFIT, rpcs.SetLevel(LEVEL), *self._requests))
         elif self._step is _Step.DRESSING and me.name:
             self._step = _Step.SEATED
         # Not before we have a name: that proves the outfit arrived, which is a ban after the deal.
@@ -133,3 +137,7 @@ class Seating:
     def _leave_at_once(self, cause: Cause) -> None:
         self.leave(cause)
         self._wait_until = -inf
+
+
+def _calls(me: Player, calls: Sequence[object]) -> list[wire.Inner]:
+    return [wire.Rpc(me.net_ids[Kind.CONTROL], call) for call in calls]
