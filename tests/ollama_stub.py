@@ -21,10 +21,25 @@ FAULTS = {
     "dribble": "sends a header a byte at a time, for ever",
     "midstream": "starts a reply, then sends an error line",
     "dropped": "starts a reply, then closes the connection",
+    "no_memory": "cannot load the model, and says so with status 500",
+    "forbidden": "answers 403 with no body, as Ollama does to a host name that it does not know",
+    "moved": "redirects with no body, as a proxy in front of Ollama might",
     "nonsense": "answers with a web page",
     "flood": "sends one endless line",
 }
 MODEL_BYTES = 2_000_000_000
+METHODS = {"version": "GET", "ps": "GET", "show": "POST", "pull": "POST", "chat": "POST"}
+OPTION_TYPES = {
+    **dict.fromkeys(["num_ctx", "num_predict", "seed", "temperature"], int | float),
+    **dict.fromkeys(["repeat_penalty", "presence_penalty", "frequency_penalty"], int | float),
+    "stop": list,
+}
+
+
+def listed_name(name):
+    """A model's name as Ollama lists it."""
+    name = re.sub(r"^(registry\.ollama\.ai/)?library/", "", name.lower())
+    return name if ":" in name else f"{name}:latest"
 
 
 def first_choice_or_hello(request):
@@ -108,6 +123,9 @@ class _Handler(BaseHTTPRequestHandler):
         if self.stub.fault == "nonsense":
             self.whole(200, b"<html>It works!</html>")
             return True
+        if status := {"forbidden": 403, "moved": 308}.get(self.stub.fault):
+            self.whole(status, b"")
+            return True
         if self.stub.fault == "dribble":
             self.wfile.write(b"HTTP/1.1 200 OK\r\nX-Slow: ")
             while self.stub.fault == "dribble":
@@ -124,8 +142,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def route(self, request):
         name = request.get("model", "")
-        model = name if ":" in name else f"{name}:latest"
-        if self.path in ("/api/chat", "/api/show") and not {name, model} & self.stub.models:
+        model, models = listed_name(name), set(map(listed_name, self.stub.models.copy()))
+        if METHODS.get(self.path.removeprefix("/api/"), self.command) != self.command:
+            self.whole(405, b"405 method not allowed")
+            return
+        if self.path in ("/api/chat", "/api/show") and model not in models:
             self.json(404, {"error": f"model '{name}' not found"})
             return
         match self.path:
@@ -138,18 +159,30 @@ class _Handler(BaseHTTPRequestHandler):
                 self.json(200, {"models": [{"name": m, **sizes} for m in self.stub.loaded]})
             case "/api/pull":
                 self.stream(self.pull(name))
+            case "/api/chat" if error := self.cannot_run(request):
+                self.json(500, {"error": error})
             case "/api/chat":
                 self.stub.loaded.add(model)
                 self.stream(self.chat(request))
             case _:
                 self.whole(404, b"404 page not found")
 
+    def cannot_run(self, request):
+        # Ollama only logs an option that it does not know. Here a misspelt one fails the test.
+        for option, value in request["options"].items():
+            if not isinstance(value, OPTION_TYPES.get(option, ())):
+                return f"option {option} is unknown or has the wrong type"
+        return "model requires more system memory" if self.stub.fault == "no_memory" else None
+
     def chat(self, request):
-        tokens = re.findall(r"\s*\S+|\s+", self.stub.answer(request))
+        text = self.stub.answer(request)
+        for stop in request["options"].get("stop", ()):
+            text = text.partition(stop)[0]
+        tokens = re.findall(r"\s*\S+|\s+", text)
         limit = request["options"]["num_predict"]
         for token in tokens[:limit]:
             yield {"message": {"role": "assistant", "content": token}, "done": False}
-        reason = "length" if len(tokens) > limit else "stop"
+        reason = "length" if len(tokens) >= limit else "stop"  # Ending takes a token too.
         yield {"message": {"role": "assistant", "content": ""}, "done": True, "done_reason": reason}
 
     def pull(self, name):

@@ -17,7 +17,10 @@ def ollama_url(setting: str | None = None) -> str:
     """The base URL that `setting`, or else the environment, names."""
     if setting is None:
         setting = os.environ.get("OLLAMA_HOST", "")
-    scheme, _, rest = setting.strip().strip("\"'").strip().rpartition("://")
+    setting = setting.strip().strip("\"'").strip()
+    if setting == "ollama.com":
+        setting = "https://ollama.com"
+    scheme, _, rest = setting.rpartition("://")
     scheme = scheme.lower()
     authority, slash, path = rest.partition("/")
     if authority.count(":") > 1 and not authority.startswith("["):

@@ -23,6 +23,7 @@ DOUBT_SECONDS = 2.0  # Of waiting in vain, over any number of calls, before a he
 PATIENCE_SECONDS = 10.0  # Before telling the user that a warm-up has had no answer.
 LOAD_SECONDS = (30.0, 60.0, 180.0)  # Hanging up aborts a load, so each try waits longer.
 SLOW_STREAK = 6  # Calls in a row that a healthy model fails to finish, before the user is told.
+SKEW_SECONDS = 0.2  # A bot gives up on the game's clock, which can be a tick or two ahead of ours.
 IDLE_SECONDS = KEEP_ALIVE_MINUTES * 60 / 2
 
 
@@ -142,7 +143,9 @@ class Ollama:
                 if error.fault is not Fault.SILENT:
                     return
                 unanswered += time.monotonic() - started
-                self._count_late_call()
+                # A call that its bot dropped with time to spare says nothing of the model's speed.
+                if time.monotonic() >= call.deadline - SKEW_SECONDS:
+                    self._count_late_call()
 
     def _count_late_call(self) -> None:
         self._late += 1

@@ -42,6 +42,10 @@ class Fault(Enum):
         "Ollama could not download {model}: {detail}. "
         "Check the name and your connection, then run `ollama pull {model}`."
     )
+    FORBIDDEN = (
+        "The server at {url} refuses us. An Ollama that listens only on its own machine "
+        "does so for a host name that it does not know: put its IP address in OLLAMA_HOST."
+    )
     GARBLED = (
         "The server at {url} does not answer as Ollama does. "
         "Check OLLAMA_HOST, or restart Ollama with `ollama serve`."
@@ -78,7 +82,9 @@ class Server:
 
     def gpu_share(self, model: str) -> float | None:
         """How much of the model is in video memory, from 0 to 1. None if it is not loaded."""
-        names = {model.lower(), f"{model.lower()}:latest"}
+        # Ollama lists a model without its default registry and namespace, but with its tag.
+        name = model.lower().removeprefix("registry.ollama.ai/").removeprefix("library/")
+        names = {name, f"{name}:latest"}
         try:
             for loaded in self._question("ps")["models"] or ():
                 if loaded["name"].lower() in names:
@@ -153,10 +159,15 @@ class Server:
                     timeout=(min(seconds, CONNECT_SECONDS), min(seconds, PULL_SILENCE_SECONDS)),
                 ) as response:
                     for record in _json_lines(response):
-                        if "error" in record or not response.ok:
-                            fault = _refusal(path, response.status_code, record)
-                            raise OllamaError(fault, self.url, model, record.get("error"))
+                        if "error" in record:
+                            fault = _refusal(path, response.status_code)
+                            raise OllamaError(fault, self.url, model, record["error"])
+                        if response.status_code != 200:
+                            break
                         yield record
+                    if response.status_code != 200:
+                        fault = Fault.FORBIDDEN if response.status_code == 403 else Fault.GARBLED
+                        raise OllamaError(fault, self.url)
         except (requests.RequestException, ValueError, RecursionError) as error:
             if line.hung_up or isinstance(error, requests.ReadTimeout):
                 fault = Fault.SILENT
@@ -181,7 +192,11 @@ def _chat_request(model: str, prompt: Prompt) -> Record:
             "num_predict": prompt.max_tokens,
             "temperature": prompt.temperature,
             "seed": prompt.seed,
-            "repeat_penalty": 1.0,  # A faithful wording must repeat the names that it was given.
+            # A faithful wording repeats the names that it was given. A model may come with any
+            # of these penalties set, and keeps each that a request does not override.
+            "repeat_penalty": 1.0,
+            "presence_penalty": 0.0,
+            "frequency_penalty": 0.0,
             "stop": ["\n"],
         },
     }
@@ -194,9 +209,7 @@ def _quoted_choice(text: str, choices: tuple[str, ...]) -> str | None:
     return next((c for c in choices if text.strip() == json.dumps(c, ensure_ascii=False)), None)
 
 
-def _refusal(path: str, status: int, record: Record) -> Fault:
-    if "error" not in record:
-        return Fault.GARBLED
+def _refusal(path: str, status: int) -> Fault:
     if path == "pull":
         return Fault.NOT_PULLED
     return Fault.MISSING if status == 404 and path in ("chat", "show") else Fault.FAILED

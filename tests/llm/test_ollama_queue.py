@@ -159,14 +159,29 @@ def test_an_outage_is_reported_once_and_so_is_its_end(
 def test_a_model_that_is_always_late_is_reported_once(model, stub, reports, monkeypatch):
     monkeypatch.setattr(ollama, "SLOW_STREAK", 2)
     stub.fault, stub.delay = "slow", 5
-    for late in range(1, 5):
-        call = model.ask(saying("hi"), 10)
-        until(lambda late=late: asked(stub).count("hi") == late)
-        call.cancel()
+    monkeypatch.setattr(ollama, "DOUBT_SECONDS", 60)
+    until(lambda: wait(model.ask(saying("hi"), 0.1)).text or asked(stub).count("hi") >= 4)
     stub.fault = None
     assert wait(model.ask(saying("hi"), 10)).text == "hello"
     assert len(reports) == 1
     assert "too slowly" in reports[0]
+
+
+@pytest.mark.parametrize(("skew", "warnings"), [(0.2, 0), (30, 1)], ids=["early", "at-deadline"])
+def test_a_cancelled_call_is_late_only_at_its_deadline(
+    model, stub, reports, monkeypatch, skew, warnings
+):
+    monkeypatch.setattr(ollama, "SLOW_STREAK", 2)
+    monkeypatch.setattr(ollama, "SKEW_SECONDS", skew)
+    monkeypatch.setattr(ollama, "DOUBT_SECONDS", 60)
+    stub.fault = "hung"
+    for count in range(1, 5):
+        call = model.ask(saying("hi"), 30)
+        until(lambda count=count: asked(stub).count("hi") == count)
+        call.cancel()
+    stub.fault = None
+    assert wait(model.ask(saying("hi"), 10)).text == "hello"
+    assert len(reports) == warnings
 
 
 def test_an_idle_model_is_kept_loaded(stub, monkeypatch):

@@ -33,6 +33,7 @@ def stub():
         ("https://gpu.example:444/ollama/", "https://gpu.example:444/ollama"),
         (' " 192.0.2.1:1234 " \r\n', "http://192.0.2.1:1234"),
         ("'192.0.2.1'", "http://192.0.2.1:11434"),
+        ("ollama.com", "https://ollama.com:443"),
         ("::1", "http://[::1]:11434"),
         ("[::]:1234", "http://[::1]:1234"),
     ],
@@ -50,12 +51,13 @@ def test_a_malformed_ollama_host_is_named(setting):
 
 
 def test_a_line_is_asked_for_with_its_options(stub):
-    stub.answer = lambda _: "red vented"
+    stub.answer = lambda _: "red vented\nLet me know if you need more."
     assert Server(stub.url).chat(DEFAULT_MODEL, LINE, 5) == "red vented"
     (request,) = stub.chats
     assert request["think"] is False
     assert request["messages"] == [{"role": "user", "content": "hi"}]
     wanted = {"num_predict": 5, "temperature": 0.4, "seed": 7, "stop": ["\n"]}
+    wanted |= {"repeat_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0}
     assert wanted.items() <= request["options"].items()
 
 
@@ -80,6 +82,8 @@ def test_a_choice_is_taken_as_soon_as_it_is_whole(stub, choice):
         ("dribble", Fault.SILENT),
         ("midstream", Fault.FAILED),
         ("dropped", Fault.FAILED),
+        ("no_memory", Fault.FAILED),
+        ("moved", Fault.GARBLED),
         ("nonsense", Fault.GARBLED),
         ("flood", Fault.GARBLED),
     ],
@@ -90,6 +94,17 @@ def test_each_fault_is_told_apart(stub, fault, expected):
     with pytest.raises(OllamaError, match="`ollama ") as raised:
         Server(stub.url).chat(DEFAULT_MODEL, LINE, 0.3 if expected is Fault.SILENT else 10)
     assert raised.value.fault is expected
+
+
+def test_a_host_name_that_ollama_turns_away_is_named_by_every_call(stub):
+    stub.fault, server = "forbidden", Server(stub.url)
+    for call in (
+        server.version,
+        lambda: server.chat(DEFAULT_MODEL, LINE, 5),
+        lambda: server.pull(DEFAULT_MODEL, print),
+    ):
+        with pytest.raises(OllamaError, match="IP address in OLLAMA_HOST"):
+            call()
 
 
 def test_a_path_that_is_not_ollama_is_not_taken_for_a_missing_model(stub):
@@ -106,12 +121,13 @@ def test_a_proxy_is_not_used_for_this_machine(stub, monkeypatch):
         assert Server(stub.url).version() == "0.24.0"
 
 
-def test_gpu_share_is_known_once_the_model_is_loaded(stub):
+@pytest.mark.parametrize("name", ["Smol", "library/smol:latest", "registry.ollama.ai/library/smol"])
+def test_gpu_share_is_known_once_the_model_is_loaded(stub, name):
     stub.models, stub.gpu_share = {"smol:latest"}, 0.75
     server = Server(stub.url)
-    assert server.gpu_share("smol") is None
-    server.chat("smol", LINE, 5)
-    assert server.gpu_share("Smol") == 0.75
+    assert server.gpu_share(name) is None
+    server.chat(name, LINE, 5)
+    assert server.gpu_share(name) == 0.75
 
 
 def test_pull_adds_up_its_layers(stub):
