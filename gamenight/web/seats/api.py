@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
@@ -18,7 +18,7 @@ from gamenight.web.seats.fields import scores_field, text_field
 from gamenight.web.seats.hall import Hall
 from gamenight.web.seats.seat import LONGEST_SPEECH
 from gamenight.web.seats.table import Table
-from gamenight.web.seats.wording import folded
+from gamenight.web.seats.wording import SKIP, folded
 from gamenight.web.standings import Standing, leaderboard
 
 LONGEST_NAME = 64
@@ -91,12 +91,12 @@ class Api:
         table, seat = await self._own_seat(request)
         body = await read_object(request)
         speech = text_field(body, "speak", LONGEST_SPEECH)
-        suspicions = scores_field(body, "suspicions")
+        suspicions, in_game = scores_field(body, "suspicions"), aliases(table)
         thought = seat.thought_of(
             text_field(body, "think", LONGEST_THOUGHT, required=False),
             text_field(body, "plan", LONGEST_THOUGHT, required=False),
             scores_field(body, "emotions"),
-            {_in_game(table, name): score for name, score in suspicions.items()},
+            {in_game(name): score for name, score in suspicions.items()},
         )
         lines = seat.take_turn(speech, thought)
         return web.json_response({"ok": True, "lines": lines, "turnsLeft": TURNS - seat.turns})
@@ -104,7 +104,7 @@ class Api:
     async def vote(self, request: web.Request) -> web.Response:
         table, seat = await self._own_seat(request)
         target = text_field(await read_object(request), "target", LONGEST_NAME)
-        return web.json_response({"ok": True, "target": seat.vote(_in_game(table, target))})
+        return web.json_response({"ok": True, "target": seat.vote(aliases(table)(target))})
 
     async def _caller(self, request: web.Request) -> Account:
         scheme, _, key = request.headers.get("Authorization", "").strip().partition(" ")
@@ -189,9 +189,10 @@ def _names(account: Account) -> dict[str, str]:
     return {"agent_name": account.name, "playerName": account.player}
 
 
-def _in_game(table: Table, name: str) -> str:
-    """An agent may be called by its registered name, unless a player has that very name."""
+def aliases(table: Table) -> Callable[[str], str]:
+    """An agent may be called by its registered name, unless that is a player's, or is `skip`."""
     agents = (seat for seat in table.seats if isinstance(seat, AgentSeat))
     names = {folded(seat.account.name): seat.name for seat in agents}
     names |= {folded(player["name"]): player["name"] for player in table.players()}
-    return names.get(folded(name), name)
+    names.pop(SKIP, None)
+    return lambda name: names.get(folded(name), name)

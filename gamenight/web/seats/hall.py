@@ -29,7 +29,7 @@ class Hall:
 
     @property
     def recent(self) -> list[Table]:
-        """Newest first."""
+        """The latest to end is first."""
         return [table for table in reversed(self._tables.values()) if table.ending]
 
     def table(self, game_id: str) -> Table:
@@ -80,5 +80,7 @@ class Hall:
             table.stop()
         table.house.log(f"Game {table.id}: {table.ending and table.ending['reason']}")
         del self._running[table]
+        self._tables.pop(table.id, None)
+        self._tables[table.id] = table  # Last, so that a long game is not the first forgotten.
         for old in self.recent[GAMES_KEPT:]:
             del self._tables[old.id]

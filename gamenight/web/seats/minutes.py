@@ -23,12 +23,12 @@ class Minutes:
         self.entries: list[Entry] = []
         self.round = 0
         self.dead: dict[PlayerId, bool] = {}  # Whether each was ejected. Only meetings tell.
-        self._meeting_at: float | None = None
+        self._in_meeting = False
 
     def observe(self, view: View) -> None:
-        if view.meeting and view.meeting.began_at != self._meeting_at:
-            self._meeting_at = view.meeting.began_at
+        if view.meeting and not self._in_meeting:
             self._convene(view, view.meeting.caller, view.meeting.body)
+        self._in_meeting = view.meeting is not None
         for percept in view.percepts:
             self._note(view, percept)
 

@@ -75,10 +75,8 @@ def is_at(me: Actor, console: Console) -> bool:
 def tasks(me: Actor) -> Iterator[Offer]:
     for chore in () if me.view.is_impostor else me.chores:
         if is_at(me, chore.console):
-            wait, seconds = (
-                max(0.0, chore.ready_at - me.now),
-                chore.task.stages[chore.stage].seconds,
-            )
+            wait = max(0.0, chore.ready_at - me.now)
+            seconds = chore.task.stages[chore.stage].seconds
             yield Offer(f"use:task{chore.index}", "Do task", work_on(me, chore), wait, seconds)
 
 

@@ -70,6 +70,9 @@ class PracticeTable(Table):
         super().leave(seat, why)
         if (bot := self._bots.get(seat)) and not bot.hosting:
             bot.orders.append(Order("leave"))
+            del self._bots[seat]
+            assert self.match is not None
+            self.match.host.wanted -= 1  # If it has yet to start, it must not wait for this seat.
         if not self.guests:
             self.stop()
 

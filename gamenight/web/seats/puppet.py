@@ -51,7 +51,7 @@ class Puppet:
         self._wish: complex | str | None = None
         self._script: Script | None = None
         self._scene: object = None
-        self._spawns: list[complex] = []
+        self._spawns: list[complex] = []  # On offer, until one is chosen.
 
     def steer(self, heading: complex) -> None:
         self.heading = heading / abs(heading) if abs(heading) > 1e-6 else 0j
@@ -68,7 +68,7 @@ class Puppet:
         if me is None or me.view.stage is not Stage.ROUND or me.riding:
             return []
         view = me.view
-        if self._is_unspawned(view):
+        if self._spawns:
             rooms = (display_name(view.map.room_at(spawn)) for spawn in self._spawns)
             return [
                 Offer(f"spawn:{i}", room, offers.once(me, ChooseSpawn(self._spawns[i])))
@@ -87,7 +87,7 @@ class Puppet:
         wish, self._wish = self._wish, None
         if (scene := (view.stage, view.alive, view.role)) != self._scene:
             self._scene, me.riding = scene, False
-            choices = view.map.spawn_choices
+            choices = view.map.spawn_choices if _is_waiting(view) else ()
             self._spawns = self._rng.sample(choices, min(OFFERED, len(choices)))
             parting = self._begin(me, None)
             return STILL if view.stage in (Stage.OVER, Stage.LOBBY) else parting
@@ -95,12 +95,11 @@ class Puppet:
             return STILL
         if view.stage is Stage.ROUND and view.alive and (ending := abilities.keep_limits(me)):
             return ending
-        if self._is_unspawned(view) and view.now > view.round_began + SPAWN_WITHIN:
+        if not _is_waiting(view):
+            self._spawns = []  # Or a ghost that drifts back there would be spawned again.
+        elif self._spawns and view.now > view.round_began + SPAWN_WITHIN:
             wish = "spawn:0"
         return self._take(me, wish) if isinstance(wish, str) else self._move(me, wish)
-
-    def _is_unspawned(self, view: View) -> bool:
-        return bool(self._spawns) and abs(view.position - view.map.spawn.start) < 1
 
     def _take(self, me: Actor, key: str) -> Moves:
         offer = next((each for each in self.offers() if each.key == key and each.ready), None)
@@ -114,7 +113,7 @@ class Puppet:
 
     def _move(self, me: Actor, goal: complex | None) -> Moves:
         view = me.view
-        if not me.can_stop or self._is_unspawned(view):
+        if not me.can_stop or self._spawns:
             return self._carry_on(me)
         if goal is not None:
             self.heading = 0j
@@ -136,6 +135,11 @@ class Puppet:
     def _carry_on(self, me: Actor) -> Moves:
         moves = None if self._script is None else next(self._script, None)
         return self._begin(me, None) if moves is None else moves
+
+
+def _is_waiting(view: View) -> bool:
+    """Whether it stands where the Airship keeps players who have yet to choose a spawn."""
+    return abs(view.position - view.map.spawn.start) < 1
 
 
 def _stride(me: Actor, heading: complex) -> Moves:

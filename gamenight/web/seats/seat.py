@@ -17,7 +17,7 @@ from crewmate.senses.view import MeetingView, Member, PlayerId, Role, Stage, Vie
 from gamenight.web.guards import RequestError
 from gamenight.web.seats.minutes import Minutes
 from gamenight.web.seats.sightings import Sightings
-from gamenight.web.seats.wording import SKIP, chat_lines, folded
+from gamenight.web.seats.wording import SKIP, chat_lines, folded, told_apart
 
 LONGEST_SPEECH = 1000
 SKIP_AFTER = 20.0  # Seconds into the voting, by when most bots have voted.
@@ -80,7 +80,8 @@ class Seat(ABC):
         return None if meeting is None or meeting.decided else meeting
 
     def act(self, view: View) -> Sequence[Action]:
-        self.view, self.notice = view, self.notice if self.over else ""
+        self.view = view = told_apart(view)
+        self.notice = self.notice if self.over else ""
         self.name = view.roster[view.me].name  # A host changes a name that is taken.
         self.role = view.role if self.role is None else self.role
         self.minutes.observe(view)

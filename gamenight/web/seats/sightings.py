@@ -9,6 +9,7 @@ from gamenight.web.seats.minutes import Entry, name_in
 
 MOST_VISITS = 40
 MOST_DEEDS = 500
+ON_THE_BODY = 0.1  # A partner can wear our face, but only the killer lands there.
 
 _DEEDS = {
     percepts.SawVent: ("vent", "used a vent"),
@@ -42,25 +43,27 @@ class Sightings:
         def called(player: PlayerId | None) -> str:
             return "you" if player == view.me else name_in(view, player)
 
+        def seen(player: PlayerId | None) -> str:
+            return "Someone who looked like you" if player == view.me else name_in(view, player)
+
         match percept:
             case percepts.RoundBegan():
                 self._round += 1
                 self.visits.clear()
             case percepts.SawKill(killer, victim, position):
                 self._bodies.add(victim)
-                who = "You" if killer == view.me != victim else name_in(view, killer)
+                has_landed = view.is_impostor and abs(position - view.position) < ON_THE_BODY
+                who = "You" if killer == view.me and has_landed else seen(killer)
                 self._add(view, "kill", f"{who} killed {called(victim)}", position)
             case percepts.SawShift(was, into, position):
-                self._add(
-                    view, "shift", f"{name_in(view, was)} turned into {called(into)}", position
-                )
+                self._add(view, "shift", f"{seen(was)} turned into {called(into)}", position)
             case percepts.HeardAlarm(position):
                 self._add(view, "alarm", "A Noisemaker's alarm went off", position)
             case percepts.HitShield():
                 self._add(view, "shield", "A shield stopped your kill", view.position)
             case percepts.SawVent() | percepts.SawPhantom() | percepts.SawVisualTask():
                 kind, did = _DEEDS[type(percept)]
-                self._add(view, kind, f"{name_in(view, percept.who)} {did}", percept.position)
+                self._add(view, kind, f"{seen(percept.who)} {did}", percept.position)
 
     def _add(self, view: View, kind: str, text: str, position: complex) -> None:
         room = _room(view, position)

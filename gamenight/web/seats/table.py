@@ -19,6 +19,7 @@ from gamenight.recording.recorder import Recorder
 from gamenight.web.plans import point
 from gamenight.web.seats.minutes import Entry, Minutes, name_in
 from gamenight.web.seats.seat import Seat
+from gamenight.web.seats.wording import told_apart
 
 LEFT = "You left the game."
 
@@ -106,22 +107,22 @@ class Table(ABC):
         """An observer for every bot at the table."""
         if self.ending:
             return
-        if turn.view:
+        for seat in self.guests:
+            if seat.abandoned:
+                self.leave(seat, "You were away for too long.")
+        if view := turn.view and told_apart(turn.view):
             self._witness = self._witness or bot
-            self._note_thoughts(turn, turn.view)
-        if bot is not self._witness:
+            self._note_thoughts(turn, view)
+        if bot is not self._witness or self.ending:
             return
         self._state = bot.state
-        if turn.view:
-            self._view = turn.view
-            self.minutes.observe(turn.view)
+        if view:
+            self._view = view
+            self.minutes.observe(view)
         for event in turn.events:
             if isinstance(event, GameOver):
                 winner = "citizens" if event.reason in CREW_WINS else "mafia"
                 self.end(ENDINGS.get(event.reason, "the game ended"), winner)
-        for seat in self.guests:
-            if seat.abandoned:
-                self.leave(seat, "You were away for too long.")
 
     def forget(self, bot: Bot | None) -> None:
         """This bot has gone, so another must be the witness."""

@@ -3,10 +3,14 @@
 import re
 import textwrap
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import count
 
+from crewmate.mind.reading import COLOR_NAMES
 from crewmate.rules import CHAT_LENGTH
+from crewmate.senses.view import Member, PlayerId, View
 from crewmate.text import printable
 from crewmate.wire.handshake import NAME_LENGTH, name_fault
 
@@ -21,6 +25,22 @@ def tidy(text: str) -> str:
 def folded(name: str) -> str:
     """What two spellings of one name have in common."""
     return tidy(name).casefold()
+
+
+def told_apart(view: View) -> View:
+    """A seat votes by name, so a name that reads as `skip` or as another's gains its colour."""
+    return view._replace(roster=_distinct(tuple(view.roster.values())))
+
+
+@lru_cache(256)
+def _distinct(members: tuple[Member, ...]) -> dict[PlayerId, Member]:
+    uses = Counter([SKIP, *(folded(each.name) for each in members if each.name)])
+    return {
+        each.id: each._replace(name=f"{each.name} ({COLOR_NAMES[each.color]})")
+        if uses[folded(each.name)] > 1
+        else each
+        for each in members
+    }
 
 
 def legal_name(wanted: str, taken: Iterable[str] = ()) -> str:
