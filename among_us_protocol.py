@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from crewmate import anticheat, events, rules
 from crewmate.effects import meetings, players, ship
-from crewmate.effects.world import NotYetError, begin_round, move
+from crewmate.effects.world import NotYetError, begin_round, end_trips, move
 from crewmate.wire import messages as wire
 from crewmate.wire import objects, rpcs
 from crewmate.wire.codec import (
@@ -90,6 +90,8 @@ class ProtocolParser:
             opens, _ = rules.voting_window(state.options, meeting.began_at)
             if now >= opens:
                 state.phase = GamePhase.VOTING
+        if state.ship:
+            end_trips(state.ship, now)
         while self._waiting and self._waiting[0][0] < now:
             self._waiting.popleft()
             self.skipped["message for an object that never came"] += 1

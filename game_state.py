@@ -235,6 +235,14 @@ class Emergency(NamedTuple):
     switches: tuple[int, ...] = ()  # Light switches that are wrong.
 
 
+class Trip(NamedTuple):
+    """A ride that is under way. Each client animates it, so no position need follow."""
+
+    start: complex
+    end: complex
+    ends_at: float
+
+
 @dataclass(slots=True, eq=False)
 class Ship:
     map_id: int
@@ -245,6 +253,7 @@ class Ship:
     unplaced: bool = False  # On an unknown map, until someone moves and shows where all stand.
     platform_left: bool = True
     platform_rider: PlayerId | None = None
+    trips: dict[Player, Trip] = field(default_factory=dict)
 
 
 @dataclass(slots=True)

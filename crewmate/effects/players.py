@@ -6,7 +6,7 @@ from typing import Any
 
 from crewmate import events, rules
 from crewmate.effects import meetings
-from crewmate.effects.world import begin_round, map_of, player_at
+from crewmate.effects.world import begin_round, begin_trip, map_of, player_at
 from crewmate.mind.reading import quick_chat
 from crewmate.wire import rpcs
 from crewmate.wire.codec import is_newer
@@ -14,7 +14,7 @@ from game_state import GHOSTS, Body, GameState, Player, Role
 
 LONGEST_LINE = 500  # Real clients stop at 100 characters. The rest of a longer line is dropped.
 LONGEST_NAME = 32
-UNANSWERED_KILL = 6.0  # By then Hazel has delivered the server's answer, or given up.
+UNANSWERED_KILL = 6.0  # By then Hazel has delivered the request, or given up.
 
 Effect = Callable[[GameState, Player, Any], events.Event | None]
 EFFECTS: dict[type, Effect] = {}
@@ -105,7 +105,8 @@ def _quick_chat(state: GameState, player: Player, call: rpcs.SendQuickChat) -> e
 
 @_effect_of(rpcs.CheckMurder)
 def _kill_asked(state: GameState, player: Player, call: rpcs.CheckMurder) -> None:
-    player.kill_ready_at = state.now + UNANSWERED_KILL  # Asking twice is a ban.
+    # Asking again within half a cooldown is a ban, even if a plugin cancelled the first kill.
+    player.kill_ready_at = state.now + UNANSWERED_KILL + state.options.kill_cooldown / 2
 
 
 @_effect_of(rpcs.MurderPlayer)
@@ -164,8 +165,14 @@ def _snap(state: GameState, player: Player, call: rpcs.SnapTo) -> None:
             player.vent = min(vents.values(), key=lambda vent: abs(vent.pos - call.position)).id
 
 
+@_effect_of(rpcs.ClimbLadder)
+def _ladder(state: GameState, player: Player, call: rpcs.ClimbLadder) -> None:
+    begin_trip(state, player, "ladder")
+
+
 @_effect_of(rpcs.UseZipline)
 def _zipline(state: GameState, player: Player, call: rpcs.UseZipline) -> events.Event:
+    begin_trip(state, player, "zipline")
     return events.Boarded(player.player_id)
 
 

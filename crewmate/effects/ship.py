@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 
 from crewmate import events
-from crewmate.effects.world import map_of
+from crewmate.effects.world import begin_trip, map_of
 from crewmate.maps import GameMap
 from crewmate.wire import systems
 from crewmate.wire.codec import UnknownTagError, decode
@@ -79,10 +79,11 @@ def _set_emergency(
 
 def _move_platform(state: GameState, ship: Ship, value: systems.Platform) -> Iterator[events.Event]:
     found = state.objects.get(NetId(value.rider))
-    rider = found.player.player_id if found and found.player else None
-    if rider is not None and rider != ship.platform_rider:
-        yield events.Boarded(rider)
-    ship.platform_rider, ship.platform_left = rider, value.left
+    rider = found.player if found else None
+    if rider and rider.player_id != ship.platform_rider:
+        begin_trip(state, rider, "platform")
+        yield events.Boarded(rider.player_id)
+    ship.platform_rider, ship.platform_left = rider.player_id if rider else None, value.left
 
 
 def _doors(game_map: GameMap, system: System, value: object) -> dict[int, bool]:

@@ -5,10 +5,13 @@ from functools import cache
 from math import inf
 
 from crewmate import rules
-from crewmate.maps import MAP_NAMES, GameMap, Trails, load_map, unknown_map
+from crewmate.maps import MAP_NAMES, GameMap, Ride, Trails, load_map, unknown_map
 from crewmate.wire.codec import is_newer
 from crewmate.wire.objects import Movement
-from game_state import GameState, NetId, Player, PlayerId
+from game_state import GameState, NetId, Player, PlayerId, Ship, Trip
+
+BOARDING_REACH = 3.0  # A player who is this near a ride is walked to it.
+STILL = 1.0  # A rider's last steps may come after the ride's start, and lead no further than this.
 
 
 class NotYetError(Exception):
@@ -46,7 +49,7 @@ def begin_round(state: GameState, *, after_meeting: bool) -> None:
     state.ship.sabotage_ready_at = max(
         state.ship.sabotage_ready_at, state.free_at + rules.FIRST_COOLDOWN
     )
-    state.bodies = []
+    state.bodies, state.ship.trips = [], {}
     game_map = map_of(state)
     state.ship.unplaced = game_map.id is None
     for player in state.players.values():
@@ -66,6 +69,25 @@ def move(state: GameState, player: Player, moved: Movement) -> None:
         for each in state.players.values():  # A round begins with everyone side by side.
             each.position = moved.points[0]
     player.position, player.sequence = moved.points[-1], last
+
+
+def begin_trip(state: GameState, rider: Player, kind: str) -> None:
+    """The ride is known by where it starts, since the maps' ladder ids are only guesses."""
+    if state.ship is None or rider is state.me:  # Our own steps say where we get off.
+        return
+    links = [link for link in map_of(state).links if link.kind == kind]
+    rides = (Ride(link, forward) for link in links for forward in (True, False))
+    ride = min(rides, key=lambda ride: abs(ride.start - rider.position), default=None)
+    if ride and abs(ride.start - rider.position) <= BOARDING_REACH:
+        state.ship.trips[rider] = Trip(rider.position, ride.end, state.now + ride.seconds)
+
+
+def end_trips(ship: Ship, now: float) -> None:
+    for rider, trip in list(ship.trips.items()):
+        if now >= trip.ends_at:
+            del ship.trips[rider]
+            if rider.is_alive and abs(rider.position - trip.start) <= STILL:
+                rider.position = trip.end
 
 
 def has_character(player: Player | None) -> bool:

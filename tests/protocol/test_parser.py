@@ -22,7 +22,7 @@ from scenes import (
 
 from among_us_protocol import MOST_OBJECTS, RETRY_FOR, ProtocolParser
 from crewmate import events
-from crewmate.maps import load_map
+from crewmate.maps import Ride, load_map
 from crewmate.wire import messages as wire
 from crewmate.wire import objects, rpcs, systems
 from crewmate.wire.codec import encode, frame
@@ -229,3 +229,45 @@ def test_a_damaged_capture_never_raises(seed):
         parser.advance(datagram.t)
         parser.parse_message(bytes(payload))
     assert parser.skipped
+
+
+def boarding(map_id, kind, forward=True, seat=2):
+    """A game in which the player in `seat` has just begun a ride, and that ride."""
+    scene = Scene.playing(map_id=map_id)
+    links = load_map({systems.AIRSHIP: "airship", systems.FUNGLE: "fungle"}[map_id]).links
+    ride = Ride(next(link for link in links if link.kind == kind), forward)
+    scene.move(seat, ride.start)
+    if kind == "platform":
+        scene.system(System.PLATFORM, systems.Platform(1, control_of(seat), forward))
+    elif kind == "zipline":
+        scene.hear(call(seat, rpcs.UseZipline(not forward)))
+    else:
+        scene.hear(call(seat, rpcs.ClimbLadder(99, 1), part=1))
+    return scene, ride
+
+
+@pytest.mark.parametrize("forward", [True, False])
+@pytest.mark.parametrize(
+    ("map_id", "kind"),
+    [(systems.AIRSHIP, "ladder"), (systems.AIRSHIP, "platform"), (systems.FUNGLE, "zipline")],
+)
+def test_a_rider_who_then_stands_still_is_at_the_far_end(map_id, kind, forward):
+    scene, ride = boarding(map_id, kind, forward)
+    scene.move(2, ride.start + 0.1)  # A step that the ride's start overtook.
+    scene.wait(ride.seconds - 0.1)
+    assert abs(scene.state.players[2].position - ride.start) < 0.2
+    scene.wait(0.2)
+    assert scene.state.players[2].position == ride.end
+
+
+def test_a_riders_own_steps_count_for_more_than_the_time_of_the_ride():
+    scene, ride = boarding(systems.AIRSHIP, "ladder")
+    scene.move(2, ride.end + 2)
+    scene.wait(ride.seconds + 1)
+    assert abs(scene.state.players[2].position - (ride.end + 2)) < 0.01
+
+
+def test_our_own_ride_ends_only_with_our_step():
+    scene, ride = boarding(systems.AIRSHIP, "ladder", seat=1)
+    scene.wait(ride.seconds + 1)
+    assert abs(scene.state.me.position - ride.start) < 0.01
