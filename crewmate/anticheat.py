@@ -130,6 +130,8 @@ def violation(
                 return "movement that is not its own, or not to all"
             if found.kind in _HOSTS_DATA and not is_host:
                 return "data that only the host may send"
+            if found.kind in (Kind.SHIP, Kind.MEETING) and target is not None:
+                return "data that must go to all"
         case wire.Rpc() if message.net_id in state.objects:
             problem = _call_violation(state, sender, target, message)
             return problem and f"{type(message.call).__name__} {problem}"

@@ -116,15 +116,14 @@ def _read_vector(reader: Reader) -> complex:
     return complex(x / _UNITS - 50, y / _UNITS - 50)
 
 
-def rounded(point: complex) -> complex:
-    """The nearest point that the wire can carry."""
-    x, y = round((point.real + 50) * _UNITS), round((point.imag + 50) * _UNITS)
-    return complex(x / _UNITS - 50, y / _UNITS - 50)
-
-
 def _write_vector(point: complex) -> bytes:
     x, y = round((point.real + 50) * _UNITS), round((point.imag + 50) * _UNITS)
     return _PAIR.pack(min(max(x, 0), 65535), min(max(y, 0), 65535))
+
+
+def rounded(point: complex) -> complex:
+    """The nearest point that the wire can carry."""
+    return _read_vector(Reader(_write_vector(point)))
 
 
 BOOL, BYTE, SHORT, INT, UINT = map(_scalar, "?BHiI")

@@ -201,7 +201,7 @@ _BY_MAP: dict[tuple[int, int], type] = {
     (MIRRORED_SKELD, System.DOORS): ChangedDoors,
     (MIRA, System.COMMS): TwinComms,
     (FUNGLE, System.COMMS): TwinComms,
-    (AIRSHIP, System.REACTOR): Crash,  # Where Impostor and SkeldJS expect it; mods say 58.
+    (AIRSHIP, System.REACTOR): Crash,  # Impostor's code and SkeldJS say 3; its data says 58.
     (AIRSHIP, System.DECONTAMINATION): Maze,
     (AIRSHIP, System.DECONTAMINATION_2): ChangedDoors,
 }

@@ -139,6 +139,24 @@ def test_a_kill_keeps_to_range_and_cooldown_and_is_asked_for_once():
     assert "living crewmate" in objection(scene, murder(4))
 
 
+def test_an_unanswered_kill_is_not_followed_by_another_within_half_a_cooldown():
+    scene = Scene.playing(CREW, IMPOSTOR, kill_cooldown=40.0)
+    scene.hear(murder(2))
+    scene.wait(24)  # The request may have been 5 s on its way.
+    assert "not ready" in objection(scene, murder(3))
+    scene.wait(3)
+    assert objection(scene, murder(3)) is None
+
+
+@pytest.mark.parametrize("net_id", [SHIP, MEETING])
+def test_the_host_tells_everyone_of_the_ship_and_the_meeting(net_id):
+    scene, news = Scene.playing(me=0), wire.Data(net_id, b"")
+    scene.meet()
+    assert objection(scene, news) is None
+    whispered = wire.to_server(wire.GameDataTo(CODE, client_of(1), (news,)))
+    assert "must go to all" in Legality(scene.state, "P0", True).objection(whispered)
+
+
 def test_an_engineer_who_has_just_died_does_not_vent():
     scene = Scene.playing(IMPOSTOR, Role.ENGINEER)
     scene.kill(0, 1)
