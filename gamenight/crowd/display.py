@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from agent import Bot
 from crewmate.actions import Say, Vote
 from crewmate.character import DEFAULT_NAME, Character
-from crewmate.events import GameOver
+from crewmate.events import GameOver, GameStarted
 from crewmate.journal import Entry, name_of, reason_for
 from crewmate.maps.room_names import display_name
 from crewmate.senses.view import Stage, View
@@ -84,9 +84,10 @@ class Display:
                 line = f"{name_of(view, view.me)} voted {choice}: {reason_for(action)}"
                 self._votes[bot.state.meetings].append(line)
         for event in turn.events:
-            if isinstance(event, GameOver) and self._is_first_to_finish(name):
-                self.log("\n".join(self._summary(event, bot.state)))
+            if isinstance(event, GameStarted):  # The last game may have had no end for our bots.
                 self._votes.clear()
+            elif isinstance(event, GameOver) and self._is_first_to_finish(name):
+                self.log("\n".join(self._summary(event, bot.state)))
 
     def _is_first_to_finish(self, name: str) -> bool:
         return all(view.stage is not Stage.OVER for who, view in self._views.items() if who != name)

@@ -55,3 +55,19 @@ def test_a_terminal_has_a_live_line_for_each_bot(spoilers, monkeypatch):
     during, _, match = shown(spoilers, Terminal())
     assert all(f"● {bot.character.name}" in during for bot in match.bots[1:4])
     assert ("Crewmate, " in during) is spoilers
+
+
+def test_a_summary_holds_no_vote_from_a_game_that_was_broken_off(capsys):
+    display, broken_off, whole = Display(spoilers=True), Match(Setup(1, 6)), Match(Setup(2, 4))
+    for bot in broken_off.bots:
+        bot.observers.append(display.observe)
+    broken_off.run(until=lambda: (meeting := broken_off.state.meeting) and meeting.votes)
+    for bot in broken_off.bots:
+        display.remove(bot.character)
+    whole.bots[1].observers.append(display.observe)
+    whole.run()
+    whole.step()
+    voters = [line.split()[1] for line in capsys.readouterr().out.splitlines() if " voted " in line]
+    ours = whole.bots[1].character.name
+    assert set(voters) - {"Summary:"} <= {ours}
+    assert broken_off.state.meeting.votes
