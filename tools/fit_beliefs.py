@@ -38,6 +38,7 @@ from crewmate.mind.evidence import (
     Weights,
 )
 from crewmate.turn import Turn
+from gamenight.arena.flags import between
 from gamenight.arena.match import Match
 from gamenight.arena.tournament import Tournament
 from tools.careless import careless
@@ -57,8 +58,8 @@ CANDOUR = {
 }
 
 FITTED = [kind for kind, sign in SIGNS.items() if abs(sign.guess[0]) < CERTAIN]
-COLUMNS = {(kind, n): 0 for kind in FITTED for n in range(len(SIGNS[kind].guess))}
-COLUMNS = {key: column for column, key in enumerate(COLUMNS)}
+WEIGHTS = [(kind, n) for kind in FITTED for n in range(len(SIGNS[kind].guess))]
+COLUMNS = {weight: column for column, weight in enumerate(WEIGHTS)}
 GUESSES = np.array([SIGNS[kind].guess[n] for kind, n in COLUMNS])
 
 
@@ -200,7 +201,7 @@ def _features(evidence: Sequence[Evidence], team: Team) -> Floats:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Refit the weights of the evidence.")
-    parser.add_argument("--games", type=int, default=240)
+    parser.add_argument("--games", type=between(1, 100_000), default=240)
     parser.add_argument("--seed", type=int, default=1000)
     options = parser.parse_args()
     played = track(matches(options.games, options.seed), "Playing", total=options.games)

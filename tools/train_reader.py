@@ -10,14 +10,15 @@ import numpy as np
 from crewmate.mind.reading.corpus import load_corpus
 from crewmate.mind.reading.network import LAYERS, WEIGHTS_FILE
 from crewmate.mind.reading.words import LEXICON_FILE
+from gamenight.arena.flags import between
 from tools.reader_training.fitting import fit
 from tools.reader_training.lessons import Teacher
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--members", type=int, default=3, help="networks to average")
-    parser.add_argument("--epochs", type=int, default=40, help="passes over the corpus")
+    parser.add_argument("--members", type=between(1, 100), default=3, help="networks to average")
+    parser.add_argument("--epochs", type=between(1, 1000), default=40, help="passes over the lines")
     options = parser.parse_args()
 
     corpus = load_corpus()

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import TypeVar
 
 from ai_brain import connect_model
 from crewmate.errors import UserError
@@ -14,15 +15,19 @@ from crewmate.rules import MAX_PLAYERS
 from gamenight.arena.setups import USUAL_PLAYERS
 from gamenight.practice.host import MIN_PLAYERS
 
+N = TypeVar("N", int, float)
+
 SEEDS = 2**32
 LOADING = 120.0
 
 
-def between(low: int, high: int) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        if not low <= int(text) <= high:
+def between(low: N, high: N) -> Callable[[str], N]:
+    """Reads a number of the same type as `low`."""
+
+    def number(text: str) -> N:
+        if not low <= (value := type(low)(text)) <= high:
             raise argparse.ArgumentTypeError(f"give a number from {low} to {high}")
-        return int(text)
+        return value
 
     return number
 

@@ -21,6 +21,7 @@ from gamenight.arena.tournament import Tournament, figures, play_all
 from gamenight.practice.network import Faults
 
 MOST_GAMES = 100_000
+MOST_JOBS = 61  # Windows allows a pool no more.
 SHOWN = 10
 
 
@@ -35,7 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--mix", action="store_true", help="draw each game's map, size, options, roles and version")
     add("--bad-link", action="store_true", help="20%% loss, 250 ms of jittery delay, duplicates")
     add("--model", type=str.strip, metavar="MODEL", help="talk through this Ollama model")
-    add("--jobs", type=between(1, 61), metavar="N", help="worker processes (default: one per core)")
+    cores, about = min(os.cpu_count() or 1, MOST_JOBS), "worker processes (default: one per core)"
+    add("--jobs", type=between(1, MOST_JOBS), default=cores, metavar="N", help=about)
     add("--json", action="store_true", help="print the figures as JSON")
 
 
@@ -47,9 +49,7 @@ def run(args: argparse.Namespace) -> int:
     console = Console(stderr=True)
     with ExitStack() as stack:
         model = stack.enter_context(patient_model(args.model)) if args.model else None
-        games = stack.enter_context(
-            closing(play_all(tournament, args.jobs or os.cpu_count() or 1, model))
-        )
+        games = stack.enter_context(closing(play_all(tournament, args.jobs, model)))
         quiet = not console.is_terminal
         shown = track(games, "Playing", args.games, console=console, transient=True, disable=quiet)
         found = figures(list(shown))

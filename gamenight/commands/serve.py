@@ -55,8 +55,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="0.0.0.0 lets your network in (default: no one)",
     )
     about = f"seconds until bots take the empty seats (default {FILL_AFTER:.0f})"
-    add("--fill-after", type=_within(0, 86400), metavar="S", help=about)
-    add("--speed", type=_within(0.1, 1000), metavar="X", help="scales the game's clock (default 1)")
+    add("--fill-after", type=between(0.0, 86400), metavar="S", help=about)
+    add("--speed", type=between(0.1, 1000), metavar="X", help="scales the game's clock (default 1)")
     add_lobby_flags(parser)
     add("--model", type=str.strip, help=f"the bots' Ollama model (default {DEFAULT_MODEL})")
     add("--spoilers", action="store_true", help="show spectators everything during a game")
@@ -65,15 +65,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _host(text: str) -> str:
     return word(text) or LOOPBACK  # To the system, a blank means every address.
-
-
-def _within(low: float, high: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not low <= float(text) <= high:
-            raise argparse.ArgumentTypeError(f"give a number from {low} to {high}")
-        return float(text)
-
-    return number
 
 
 def run(args: argparse.Namespace) -> int:
