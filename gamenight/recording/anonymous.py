@@ -20,6 +20,7 @@ from gamenight.recording.files import FORMAT, blaming, line_of, read_recording
 from hazel_client import HELLO, NORMAL, RELIABLE
 
 _CHAT = bytes([next(tag for tag, call in rpcs.CALLS.items() if call is rpcs.SendChat)])
+_LONGEST_MOVEMENT = 40  # A PlayerInfo, with its five cosmetics, is always longer.
 
 
 def write_anonymous_copy(source: Path, target: Path) -> None:
@@ -82,9 +83,9 @@ def _in_root(root: object) -> Iterator[tuple[bytes, str]]:
         case wire.PlayerJoined(profile=profile) | wire.Member(profile=profile):
             texts = profile.name, profile.platform[1], profile.account, profile.friend_code
             yield from ((b"", text) for text in texts)
-        case wire.JoinedGame(others=parts) | wire.GameData(messages=parts):
-            yield from (found for part in parts for found in _in_root(part))
-        case wire.GameDataTo(messages=parts):
+        case wire.JoinedGame(others=members):
+            yield from (found for member in members for found in _in_root(member))
+        case wire.GameData(messages=parts) | wire.GameDataTo(messages=parts):
             yield from (found for part in parts for found in _in_root(part))
         case wire.Rpc(call=rpcs.SendChat(text)):
             yield _CHAT, text
@@ -94,9 +95,6 @@ def _in_root(root: object) -> Iterator[tuple[bytes, str]]:
             yield from _in_info(state)
         case wire.Data(state=state) if len(state) > _LONGEST_MOVEMENT:
             yield from _in_info(state)
-
-
-_LONGEST_MOVEMENT = 40  # A PlayerInfo, with its five cosmetics, is always longer.
 
 
 def _in_info(state: bytes) -> Iterator[tuple[bytes, str]]:

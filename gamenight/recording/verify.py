@@ -15,6 +15,8 @@ from crewmate.wire.messages import Packet
 from gamenight.recording.datagrams import Datagram, seconds
 from gamenight.recording.files import Record, blaming, read_recording
 
+_MOST_UNMATCHED = 16  # A file that was cut short may lack the packets of its last two steps.
+
 
 @dataclass
 class Verdict:
@@ -109,9 +111,6 @@ class _Replay:
         new, old = (packet.payload.hex() if packet else "nothing" for packet in (sent, recorded))
         difference = f"at {now:.1f} s it sends {new}, where the recording has {old}"
         self.verdict.difference = self.verdict.difference or difference
-
-
-_MOST_UNMATCHED = 16  # A file that was cut short may lack the packets of its last two steps.
 
 
 @dataclass
