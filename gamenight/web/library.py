@@ -57,20 +57,25 @@ class Library:
 
     def summaries(self, seconds: float = inf) -> tuple[list[Summary], int]:
         """Each game in brief, and how many files there was no time to read within `seconds`."""
-        deadline, known = time.monotonic() + seconds, len(self._settled)
-        found, unread = [], 0
+        deadline = time.monotonic() + seconds
+        with self._lock:
+            known = set(self._settled)
+        found, unread, keys = [], 0, set()
         for name in self.names():
             with self._lock, suppress(FileNotFoundError):
                 status = (self.folder / name).lstat()
                 key = f"{name} {status.st_size} {status.st_mtime_ns}"
+                keys.add(key)
                 if key in self._settled:
                     found.append(self._settled[key])
                 elif time.monotonic() < deadline:
                     found.append(self._summary(name, key))
                 else:
                     unread += 1
-        if len(self._settled) > known:
-            self._write_index()
+        with self._lock:  # A recording that is deleted takes its players' names with it.
+            self._settled = {key: each for key, each in self._settled.items() if key in keys}
+            if self._settled.keys() != known:
+                self._write_index()
         return [each for each in found if each["players"] or each["problem"]], unread
 
     def _caught_up(self, name: str) -> Tale:
@@ -116,5 +121,5 @@ class Library:
 
     def _write_index(self) -> None:
         if not self._only:
-            with self._lock, suppress(OSError):
+            with suppress(OSError):
                 (self.folder / INDEX).write_text(json.dumps(self._settled), encoding="utf-8")

@@ -31,7 +31,7 @@ from game_state import CREW_WINS
 from gamenight.arena.match import Match, Setup
 from gamenight.commands import main
 from gamenight.recording.files import default_folder, line_of
-from gamenight.web.library import Library
+from gamenight.web.library import INDEX, Library
 from gamenight.web.show import recording
 from gamenight.web.standings import leaderboard
 from gamenight.web.tale import SEALED_FOR, Tale
@@ -213,6 +213,15 @@ def test_a_finished_game_is_read_for_the_list_only_once(tmp_path, monkeypatch):
     first = Library(tmp_path).summaries()
     monkeypatch.delattr(Tale, "catch_up")
     assert Library(tmp_path).summaries() == first
+
+
+def test_a_deleted_recording_leaves_no_name_in_the_index(tmp_path):
+    path = write_recording(tmp_path / NAME, eventful_game())
+    (game,), _ = Library(tmp_path).summaries()
+    assert game["players"][0]["name"] in (tmp_path / INDEX).read_text()
+    path.unlink()
+    Library(tmp_path).summaries()
+    assert (tmp_path / INDEX).read_text() == "{}"
 
 
 def test_a_growing_file_is_read_as_a_whole_one_is(tmp_path):
