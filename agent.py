@@ -51,6 +51,8 @@ from hazel_client import DisconnectedError, HazelClient, drive
 
 Observer = Callable[["Bot", Turn], None]
 
+MOST_SILENCES = 5  # Hazel sends a refusal only once, so a lossy link can swallow several.
+
 
 class Bot:
     """One player in one lobby, game after game, with no socket and no clock.
@@ -248,15 +250,20 @@ class AmongUsAgent:
         self.log(entry.text)
 
     async def _find_version(self, model: Model) -> None:
-        """No message states the host's version, so try each. The host sees nothing of a refusal."""
-        versions = self.doorway.versions
-        for version in versions:
+        """Try versions until the lobby takes one. The host sees nothing of a refusal."""
+        refusals: dict[Version, str] = {}
+        silences = 0
+        while version := self.doorway.next_version(refusals):
             try:
                 return await self._play_as(version, model)
             except RefusedError as refusal:
-                if refusal.cause is not Cause.VERSION or version is versions[-1]:
+                if refusal.cause is Cause.VERSION:
+                    refusals[version], last = refusal.said, refusal
+                elif refusal.cause is Cause.FELL_SILENT and silences < MOST_SILENCES:
+                    silences += 1
+                else:
                     raise
-        return None
+        raise last
 
     async def _play_as(self, version: Version, model: Model) -> None:
         doorway = self.doorway
@@ -270,9 +277,8 @@ class AmongUsAgent:
             await client.connect(self.character.name, version)
             await drive(client, bot)
         except DisconnectedError as error:
-            doorway.refused(version, error.farewell)
             if not bot.done and not self._stopping.is_set():
-                raise self._refusal(error.farewell) from None
+                raise self._refusal(error.farewell, client.answered) from None
         except OSError as error:
             if client.connected:
                 raise  # It came from a step of the bot, and not from the network.
@@ -292,9 +298,10 @@ class AmongUsAgent:
         if any(isinstance(event, GameOver) for event in turn.events):
             self.trails.put_away()
 
-    def _refusal(self, farewell: Farewell) -> RefusedError:
-        unanswered = farewell.reason == Reason.TIMEOUT and not self.admitted
-        return self._error(Cause.NO_SERVER if unanswered else cause_of(farewell), text_of(farewell))
+    def _refusal(self, farewell: Farewell, answered: bool) -> RefusedError:
+        if farewell.reason == Reason.TIMEOUT and not self.admitted:
+            return self._error(Cause.FELL_SILENT if answered else Cause.NO_SERVER)
+        return self._error(cause_of(farewell), text_of(farewell))
 
     def _error(self, cause: Cause, text: str = "") -> RefusedError:
         return RefusedError(cause, self.lobby_code, self.doorway.server, text)

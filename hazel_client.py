@@ -203,8 +203,12 @@ class HazelClient(asyncio.DatagramProtocol):
         self._tasks: list[asyncio.Task[None]] = []
 
     @property
+    def answered(self) -> bool:
+        return self._link.answered
+
+    @property
     def connected(self) -> bool:
-        return self._link.answered and not self._link.farewell
+        return self.answered and not self._link.farewell
 
     @property
     def farewell(self) -> Farewell | None:

@@ -2,9 +2,9 @@
 
 import asyncio
 import time
+from collections.abc import Mapping
 
 from crewmate.address import Address
-from crewmate.wire.handshake import Farewell
 from crewmate.wire.versions import VERSIONS, VIPER_FIX, VIPER_PROBE, Version
 
 # Impostor takes five new connections at once from an address and then one a second. The owner's
@@ -12,7 +12,9 @@ from crewmate.wire.versions import VERSIONS, VIPER_FIX, VIPER_PROBE, Version
 BURST = 4
 INTERVAL = 1.1
 
-# How Impostor refuses a version when it knows a later one.
+# Impostor's words for a version that it or the lobby's host finds too new or too old.
+_TOO_NEW, _TOO_OLD = "too new", "update your game to play"
+# How it refuses a version when it knows a later one.
 _OUTGROWN = ("version is unsupported", "update your game to play on this server")
 
 
@@ -20,7 +22,7 @@ class Doorway:
     def __init__(self, server: Address, version: Version | None = None) -> None:
         self.server = server
         self._spoken = (version,) if version else VERSIONS
-        self.versions = (VIPER_PROBE, *self._spoken)  # In the order to try them.
+        self._admitted: Version | None = None
         self._knows_vipers: bool | None = None  # Until the probe has been refused.
         self._drained_at = 0.0
 
@@ -29,13 +31,23 @@ class Doorway:
         self._drained_at = max(self._drained_at, now) + INTERVAL
         await asyncio.sleep(self._drained_at - now - BURST * INTERVAL)
 
+    def next_version(self, refusals: Mapping[Version, str]) -> Version | None:
+        """What to try after these were refused in these words, or None if nothing is left.
+
+        No message states the host's version. Halving the range finds it within one burst.
+        """
+        if VIPER_PROBE in refusals:
+            self._knows_vipers = any(words in refusals[VIPER_PROBE] for words in _OUTGROWN)
+        if self._admitted and self._admitted not in refusals:
+            return self._admitted
+        if self._knows_vipers is None:
+            return VIPER_PROBE
+        left = [version for version in self._spoken if not _is_ruled_out(version, refusals)]
+        return left[(len(left) - 1) // 2] if left else None
+
     def admitted(self, version: Version) -> None:
         """The lobby took this version, so the next bot should begin with it."""
-        self.versions = (version, *(other for other in self.versions if other != version))
-
-    def refused(self, version: Version, farewell: Farewell) -> None:
-        if version is VIPER_PROBE:
-            self._knows_vipers = any(words in (farewell.text or "") for words in _OUTGROWN)
+        self._admitted = version
 
     def knows_vipers(self, version: Version) -> bool:
         """Whether a server that admits us with this version lets a Viper kill."""
@@ -43,4 +55,11 @@ class Doorway:
 
     def forget(self) -> None:
         """The server went away, and a different one may come back."""
-        self.versions, self._knows_vipers = (VIPER_PROBE, *self._spoken), None
+        self._admitted = self._knows_vipers = None
+
+
+def _is_ruled_out(version: Version, refusals: Mapping[Version, str]) -> bool:
+    return version in refusals or any(
+        (_TOO_NEW if version.number > tried.number else _TOO_OLD) in words
+        for tried, words in refusals.items()
+    )

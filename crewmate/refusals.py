@@ -15,6 +15,10 @@ class Cause(Enum):
         "No server answers at {server} over UDP.\n"
         "Start Impostor, or give its address with --server. The `check` command tests each link."
     )
+    FELL_SILENT = (
+        "The server at {server} answered, but then fell silent.\n"
+        "Its refusal may have been lost on the way. Impostor's log says what it was."
+    )
     UNREACHABLE = (
         "This computer cannot send to {server}: {text}.\n"
         "Check the address given with --server, and the network. The `check` command tests both."
@@ -63,6 +67,7 @@ class RefusedError(UserError):
         said = printable(" ".join(text.split()))[:300]
         super().__init__(cause.value.format(code=code, server=server, text=said))
         self.cause = cause
+        self.said = said  # The server's own words, or the system's.
 
 
 _BY_REASON: dict[int, Cause] = {

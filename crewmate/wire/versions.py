@@ -15,7 +15,7 @@ class Version(NamedTuple):
         return first if first == last else f"{first} to {last}"
 
 
-VERSIONS: tuple[Version, ...] = (  # Newest first, which is the order that the bot tries them in.
+VERSIONS: tuple[Version, ...] = (  # Newest first.
     Version(("18.0",), 50663350, 11),
     Version(
         ("17.0", "17.0.1", "17.1", "17.1.1", "17.1.2", "17.2", "17.2.2", "17.3", "17.3.1", "17.4"),

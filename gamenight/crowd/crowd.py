@@ -35,7 +35,7 @@ _WAITS = {
 # Impostor gives no reason when it times a client out or shuts down.
 _OUTAGES = (
     *(Cause.LOST, Cause.OTHER, Cause.NO_SERVER, Cause.UNREACHABLE),
-    *(Cause.NOT_FOUND, Cause.NOT_SPAWNED),
+    *(Cause.FELL_SILENT, Cause.NOT_FOUND, Cause.NOT_SPAWNED),
 )
 _PERSONAL = (Cause.KICKED, Cause.CHEAT)  # Any other refusal would meet the next bot too.
 

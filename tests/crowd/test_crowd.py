@@ -54,7 +54,7 @@ async def test_it_finds_the_hosts_version(address, version):
     async with hosted(address, version=version) as lobby, crowd_in(lobby.code, address) as crowd:
         await until(lambda: len(lobby.names) == 2)
         (agent,) = crowd.agents
-        assert (agent.doorway.versions[0], agent.bot.viper_fixed) == (version, True)
+        assert (agent.doorway.next_version({}), agent.bot.viper_fixed) == (version, True)
 
 
 async def test_it_knows_an_old_server_by_the_version_that_it_refuses():

@@ -1,16 +1,20 @@
 """What the bots conclude about a server from the way that it turns a version down."""
 
 import asyncio
+from itertools import combinations_with_replacement
 
 import pytest
 from impostor_server import RealImpostor, impostor_executable
 from lobbies import crowd_in, hosted, until
 
+from agent import MOST_SILENCES
 from crewmate.address import Address
-from crewmate.doorway import Doorway
-from crewmate.wire.handshake import Farewell, Reason
-from crewmate.wire.versions import NEWEST, VIPER_PROBE, find_version
+from crewmate.doorway import BURST, Doorway
+from crewmate.refusals import RefusedError
+from crewmate.wire.versions import NEWEST, VERSIONS, VIPER_PROBE, find_version
 from gamenight.checks.udp import Answer, Prober
+from gamenight.practice.server.udp import serve
+from hazel_client import ACK, DISCONNECT, HazelClient
 
 V17 = find_version("17.0")
 ANSWERS = {
@@ -26,21 +30,76 @@ ANSWERS = {
 @pytest.mark.parametrize("pinned", [None, V17, NEWEST], ids=str)
 def test_only_a_server_that_knows_a_later_version_is_trusted_with_vipers(server, pinned):
     doorway = Doorway(Address(), pinned)
-    first, *rest = doorway.versions
+    first = doorway.next_version({})
     assert not doorway.knows_vipers(first)
-    doorway.refused(first, Farewell(Reason.TEXT, ANSWERS[server]))
-    doorway.refused(NEWEST, Farewell(Reason.TEXT, ANSWERS["lax, older host"]))
-    assert {doorway.knows_vipers(version) for version in rest} == {server.startswith("new")}
+    doorway.next_version({first: ANSWERS[server], NEWEST: ANSWERS["lax, older host"]})
+    assert {doorway.knows_vipers(version) for version in VERSIONS} == {server.startswith("new")}
 
 
 def test_a_server_that_comes_back_is_asked_again():
     doorway = Doorway(Address())
-    doorway.refused(VIPER_PROBE, Farewell(Reason.TEXT, ANSWERS["new"]))
+    doorway.next_version({VIPER_PROBE: ANSWERS["new"]})
     doorway.admitted(V17)
-    assert doorway.versions[0] is V17
+    assert doorway.next_version({}) is V17
     doorway.forget()
-    assert doorway.versions[0] is VIPER_PROBE
+    assert doorway.next_version({}) is VIPER_PROBE
     assert not doorway.knows_vipers(V17)
+
+
+def versions_tried(doorway, newest, host):
+    """The versions that a bot tries, on a server that knows those up to `newest`."""
+    refusals = {}
+    while (version := doorway.next_version(refusals)) not in (host, None):
+        if version.number > newest.number:
+            refusals[version] = ANSWERS["old"]
+        elif version is VIPER_PROBE:
+            refusals[version] = ANSWERS["new"]
+        else:
+            side = "older" if host.number < version.number else "newer"
+            refusals[version] = ANSWERS[f"lax, {side} host"]
+    return [*refusals, version]
+
+
+@pytest.mark.parametrize(
+    ("newest", "host"), list(combinations_with_replacement(VERSIONS, 2)), ids=str
+)
+def test_any_hosts_version_is_found_within_one_burst(newest, host):
+    tried = versions_tried(Doorway(Address()), newest, host)
+    assert tried[-1] is host
+    assert len(tried) <= BURST
+
+
+@pytest.mark.parametrize("host", VERSIONS, ids=str)
+def test_it_is_found_again_in_a_lobby_of_another_version(host):
+    doorway = Doorway(Address())
+    doorway.admitted(versions_tried(doorway, NEWEST, V17)[-1])
+    assert versions_tried(doorway, NEWEST, host)[-1] is host
+
+
+def test_a_version_that_is_given_is_the_only_one_played():
+    assert versions_tried(Doorway(Address(), V17), NEWEST, NEWEST) == [VIPER_PROBE, V17, None]
+
+
+@pytest.mark.parametrize("lost", [2, 100])
+async def test_a_refusal_that_is_lost_on_the_way_is_asked_for_again(monkeypatch, lost):
+    losses, receive = iter(range(lost)), HazelClient.datagram_received
+
+    def lossy(client, datagram, address):
+        if datagram[0] == DISCONNECT and next(losses, None) is not None:
+            datagram = bytes([ACK, 0, 1, 0])  # Only the Hello's ack comes through.
+        receive(client, datagram, address)
+
+    monkeypatch.setattr("crewmate.doorway.INTERVAL", 0)
+    monkeypatch.setattr("hazel_client.GIVE_UP", 0.5)
+    async with serve() as udp, hosted(udp.address) as lobby:
+        monkeypatch.setattr(HazelClient, "datagram_received", lossy)
+        async with crowd_in(lobby.code, udp.address) as crowd:
+            if lost <= MOST_SILENCES:
+                await until(lambda: len(lobby.names) == 2)
+                assert next(losses, None) is None
+            else:
+                with pytest.raises(RefusedError, match="fell silent"):
+                    await crowd.task
 
 
 @pytest.mark.parametrize("mixing", [False, True])
