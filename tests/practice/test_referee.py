@@ -6,6 +6,7 @@ import pytest
 from puppets import IMPOSTOR, STRIDE, Puppets
 
 from crewmate import rules
+from crewmate.wire import messages as wire
 from crewmate.wire import rpcs
 from crewmate.wire.systems import Touch
 from game_state import Ballot, Kind, Role, RoleOptions, System
@@ -191,6 +192,131 @@ def test_a_ladder_takes_its_time(share, fouls):
     game.call(2, rpcs.ClimbLadder(ladder.ids[0], 1), Kind.PHYSICS)
     game.wait(ladder.seconds[0] * share).move(2, ladder.b)
     assert game.fouls() == fouls
+
+
+def test_doors_wait_for_the_first_cooldown():
+    game = Puppets().started(wait=1)
+    game.shut(CAFETERIA_DOORS)
+    assert game.fouls() == {"cooldown"}
+
+
+def test_no_button_during_a_sabotage():
+    game = Puppets().started(15)
+    game.touch(IMPOSTOR, System.SABOTAGE, System.LIGHTS)
+    game.place(2, game.map.button.stand)
+    game.call(2, rpcs.ReportDeadBody(rpcs.NOBODY))
+    assert game.fouls() == {"cooldown"}
+
+
+def test_no_kill_from_a_vent(game):
+    for seat in (IMPOSTOR, 2):
+        game.place(seat, game.map.vents[0].stand)
+    game.call(IMPOSTOR, rpcs.EnterVent(0), Kind.PHYSICS)
+    game.kill(2)
+    assert game.fouls() == {"distance"}
+
+
+@pytest.mark.parametrize(("vent", "fouls"), [(0, set()), (5, {"distance"})])
+def test_a_vent_is_left_where_it_was_entered(game, vent, fouls):
+    game.place(IMPOSTOR, game.map.vents[0].stand)
+    game.call(IMPOSTOR, rpcs.EnterVent(0), Kind.PHYSICS)
+    game.call(IMPOSTOR, rpcs.ExitVent(vent), Kind.PHYSICS)
+    assert game.fouls() == fouls
+
+
+@pytest.mark.parametrize(("seat", "index"), [(IMPOSTOR, 0), (2, 9)])
+def test_a_task_must_be_the_players_own(game, seat, index):
+    game.host.referee.hear(wire.Rpc(game.control(seat), rpcs.CompleteTask(index)))
+    assert game.fouls() == {"task"}
+
+
+def test_a_task_of_several_consoles_cannot_be_done_at_one(game):
+    task = next(t for t in game.map.tasks.values() if t.distinct and t.type == "FixWiring")
+    game.player(2).tasks = (task.id,)
+    game.place(2, task.stages[-1].consoles[0].stand)
+    game.wait(20).call(2, rpcs.CompleteTask(0))
+    assert game.fouls() == {"task time"}
+
+
+def test_two_tasks_cannot_share_the_same_seconds(game):
+    task = next(task for task in game.map.tasks.values() if task.type == "SwipeCard")
+    game.player(2).tasks = task.id, task.id
+    game.place(2, task.stages[0].consoles[0].stand)
+    game.wait(20).call(2, rpcs.CompleteTask(0))
+    assert game.fouls() == set()
+    game.call(2, rpcs.CompleteTask(1))
+    assert game.fouls() == {"task time"}
+
+
+@pytest.mark.parametrize(("off", "fouls"), [(0, set()), (4, {"distance"})])
+def test_door_and_chamber_reach(off, fouls):
+    game = Puppets("polus").started()
+    door, chamber = game.map.doors[0], game.map.chambers[0]
+    game.place(2, door.stands[0] + off)
+    game.touch(2, System.DOORS, Touch.PRESS + door.id)
+    assert game.fouls() == fouls
+    game.place(2, chamber.buttons[0].stand + off)
+    game.touch(2, chamber.system, chamber.buttons[0].request)
+    assert game.fouls() == fouls
+
+
+@pytest.mark.parametrize(("off", "fouls"), [(0, set()), (2, {"distance"})])
+@pytest.mark.parametrize(
+    ("map_name", "kind"), [("airship", "ladder"), ("airship", "platform"), ("fungle", "zipline")]
+)
+def test_ride_reach(map_name, kind, off, fouls):
+    game = Puppets(map_name).started()
+    link = next(link for link in game.map.links if link.kind == kind)
+    game.place(2, link.a - off)
+    if kind == "ladder":
+        game.call(2, rpcs.ClimbLadder(link.ids[0], 1), Kind.PHYSICS)
+    else:
+        game.call(2, rpcs.UsePlatform() if kind == "platform" else rpcs.CheckZipline(False))
+    assert game.fouls() == fouls
+
+
+@pytest.mark.parametrize(
+    ("gap", "pause", "fouls"), [(1, 15, set()), (3, 15, {"distance"}), (1, 5, {"cooldown"})]
+)
+def test_a_shield_has_a_reach_and_a_cooldown(gap, pause, fouls):
+    game = Puppets(settings={Role.GUARDIAN_ANGEL: RoleOptions(1, 100, cooldown=15)}).started()
+    for seat in (IMPOSTOR, 2):
+        game.place(seat, OPEN_FLOOR)
+    game.place(3, OPEN_FLOOR - gap * 1j)
+    game.kill(2)
+    for wait in (1, pause):
+        game.wait(wait).call(2, rpcs.CheckProtect(game.control(3)))
+    assert game.fouls() == fouls
+
+
+@pytest.mark.parametrize("role", [Role.SHAPESHIFTER, Role.ENGINEER])
+def test_a_disguise_and_an_engineers_crawl_run_out(role):
+    game = Puppets(roles={2: role}, players=7, settings={role: RoleOptions(duration=5)}).started()
+    game.place(2, game.map.vents[0].stand)
+    if role is Role.ENGINEER:
+        game.call(2, rpcs.EnterVent(0), Kind.PHYSICS)
+    else:
+        game.call(2, rpcs.CheckShapeshift(game.control(3), True))
+    assert game.wait(4).fouls() == set()
+    assert game.wait(3).fouls() == {"duration"}
+
+
+def test_no_task_is_finished_in_a_meeting(game):
+    game.open_polls().fouls()
+    game.call(2, rpcs.CompleteTask(0))
+    assert game.fouls() == {"out of turn"}
+
+
+@pytest.mark.parametrize(("dies", "fouls"), [(True, set()), (False, {"chat"})])
+def test_on_a_slow_link_a_ghost_may_speak_before_its_death_is_known(dies, fouls):
+    game = Puppets(setup={"faults": Faults(delay=0.2)}).started()
+    for seat in (IMPOSTOR, 2):
+        game.place(seat, OPEN_FLOOR)
+    game.wait(4).fouls()
+    game.call(2, rpcs.SendChat("boo"))
+    if dies:
+        game.kill(2)
+    assert game.wait(4).fouls() == fouls
 
 
 def test_chat():
