@@ -121,6 +121,9 @@ def _kill(state: GameState, killer: Player, call: rpcs.MurderPlayer) -> events.E
     victim.is_alive = victim.scanning = False
     victim.vent = None
     killer.position = victim.position
+    if killer is state.me and (game_map := map_of(state)).surveyed:
+        # If the news is late, the victim's ghost may have floated into a wall by now.
+        killer.position = game_map.nearest_floor(victim.position)
     killer.kill_ready_at = state.now + state.options.kill_cooldown
     lasts = state.options.of(Role.VIPER).duration if killer.role is Role.VIPER else inf
     state.bodies.append(Body(victim.player_id, victim.position, state.now + lasts))

@@ -271,3 +271,16 @@ def test_our_own_ride_ends_only_with_our_step():
     scene, ride = boarding(systems.AIRSHIP, "ladder", seat=1)
     scene.wait(ride.seconds + 1)
     assert abs(scene.state.me.position - ride.start) < 0.01
+
+
+def test_our_kill_does_not_land_us_in_the_wall_that_the_ghost_has_reached():
+    scene, skeld, in_a_wall = (
+        Scene.playing(Role.CREWMATE, Role.IMPOSTOR),
+        load_map("skeld"),
+        11.2 - 1.27j,
+    )
+    assert not skeld.on_floor(in_a_wall)
+    scene.move(0, in_a_wall)
+    scene.kill(1, 0)
+    assert skeld.on_floor(scene.state.me.position)
+    assert abs(scene.state.me.position - in_a_wall) < 2
