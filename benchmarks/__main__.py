@@ -13,9 +13,9 @@ model = parser.parse_args().model
 with_model = ["--model", model] if model else []
 
 runs = [[name] for name in ("interfaces", "maps", "reading", "mind", "arena", "viewer", "api")]
-runs += [["crowd", *with_model], ["long_night"], ["recordings"]] + [
-    ["chat_line", *with_model]
-] * bool(model)
+runs += [["crowd", *with_model], ["long_night"], ["recordings"], ["bad_link"]]
+if model:
+    runs.append(["chat_line", *with_model])
 failed = False
 for name, *flags in runs:
     print(f"\n== {name}", flush=True)
