@@ -250,6 +250,7 @@ class Ship:
     emergencies: dict[System, Emergency] = field(default_factory=dict)
     sabotage_ready_at: float = 0.0
     shut_doors: frozenset[int] = frozenset()  # Indexes into the map's doors.
+    doors_ready_at: dict[int, float] = field(default_factory=dict)  # By room. Impostors share it.
     unplaced: bool = False  # On an unknown map, until someone moves and shows where all stand.
     platform_left: bool = True
     platform_rider: PlayerId | None = None

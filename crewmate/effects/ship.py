@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import inf
 
-from crewmate import events
+from crewmate import events, rules
 from crewmate.effects.world import begin_trip, map_of
 from crewmate.maps import GameMap
 from crewmate.wire import systems
@@ -26,10 +26,7 @@ def update_system(
     elif system in _BREAKABLE:
         yield from _set_emergency(ship, system, _emergency(system, value, state.now))
     else:
-        opened = _doors(map_of(state), system, value)
-        ship.shut_doors = frozenset(
-            index for index in ship.shut_doors | opened.keys() if not opened.get(index)
-        )
+        _move_doors(state, ship, system, value)
 
 
 _BREAKABLE = frozenset(
@@ -84,6 +81,20 @@ def _move_platform(state: GameState, ship: Ship, value: systems.Platform) -> Ite
         begin_trip(state, rider, "platform")
         yield events.Boarded(rider.player_id)
     ship.platform_rider, ship.platform_left = rider.player_id if rider else None, value.left
+
+
+def _move_doors(state: GameState, ship: Ship, system: System, value: object) -> None:
+    game_map, were_shut = map_of(state), ship.shut_doors
+    opened = _doors(game_map, system, value)
+    ship.shut_doors = frozenset(i for i in were_shut | opened.keys() if not opened.get(i))
+    if isinstance(value, systems.ManualDoors):
+        waits = {each.room: each.seconds for each in value.cooldowns if each.seconds > 0}
+    else:  # Doors that open by themselves send no cooldowns, but are never shut twice over.
+        doors = (game_map.doors[index] for index in sorted(ship.shut_doors - were_shut))
+        waits = {door.system: inf for door in doors if door.kind == "sabotage"}
+    ship.doors_ready_at = ship.doors_ready_at | {
+        room: state.now + min(wait, rules.DOOR_COOLDOWN) for room, wait in waits.items()
+    }
 
 
 def _doors(game_map: GameMap, system: System, value: object) -> dict[int, bool]:

@@ -19,8 +19,6 @@ class Eyes:
         self._state = state
         self._me = me
         self._seen_shut: dict[int, float] = {}  # Door, and until when that is believed.
-        self._were_shut = frozenset[int]()
-        self._doors_ready_at: dict[int, float] = {}
 
     @property
     def radius(self) -> float:
@@ -100,17 +98,6 @@ class Eyes:
             elif now > self._seen_shut.get(index, inf):
                 del self._seen_shut[index]
         return frozenset(self._seen_shut)
-
-    def doors_ready_at(self) -> dict[int, float]:
-        """Impostors share each room's cooldown, whoever shut it. Call this on every step."""
-        ship = self._state.ship
-        if ship and ship.shut_doors != self._were_shut:
-            doors = (self.map.doors[index] for index in sorted(ship.shut_doors - self._were_shut))
-            rooms = (door.system for door in doors if door.kind == "sabotage")
-            ready_at = self._state.now + rules.DOOR_COOLDOWN
-            self._doors_ready_at = self._doors_ready_at | dict.fromkeys(rooms, ready_at)
-            self._were_shut = ship.shut_doors
-        return self._doors_ready_at
 
     def _notices(self, thing: complex, sides: tuple[complex, ...]) -> bool:
         distance = abs(thing - self._me.position)

@@ -101,7 +101,7 @@ class Senses:
             speak_ready_at=me.spoke_at + rules.CHAT_GAP + SPEAK_MARGIN,
             restrained=self._restrained,
             meeting=self._meeting() if state.meeting else None,
-            doors_ready_at=eyes.doors_ready_at() if me.is_impostor else {},
+            doors_ready_at=ship.doors_ready_at if ship and me.is_impostor else {},
         )
 
     def use(self, gadget: actions.CheckVitals | actions.Track) -> None:

@@ -48,6 +48,16 @@ def test_sight_depends_on_the_role_and_the_lights(role, dark, seen):
     assert seat.sees() == seen
 
 
+@pytest.mark.parametrize(("role", "sees_the_map"), [(IMPOSTOR, True), (CREW, False)])
+def test_an_impostor_knows_the_cooldown_of_doors_that_were_shut_already(role, sees_the_map):
+    seat, all_shut = Seat.playing(IMPOSTOR, role, map_id=2), (False,) * 16
+    seat.system(System.DOORS, systems.ManualDoors((), all_shut))
+    seat.wait(40)
+    cooldowns = (systems.RoomCooldown(7, 20.0), systems.RoomCooldown(8, float("nan")))
+    seat.system(System.DOORS, systems.ManualDoors(cooldowns, all_shut))
+    assert seat.look().doors_ready_at == ({7: seat.state.now + 20} if sees_the_map else {})
+
+
 def test_a_shut_door_hides_and_is_known_only_from_near():
     seat, door = Seat.playing(), SKELD.doors[0]
     seat.move(1, door.stands[0])

@@ -48,6 +48,7 @@ class Doors:
         if doors and now + rules.STEP >= self._cooled_at.get(room, 0.0):
             self._cooled_at[room] = now + rules.DOOR_COOLDOWN
             self._set(doors, shut=True)
+            self._board.changed(System.DOORS)  # The cooldown starts even if they were shut.
             if self._automatic:
                 self._board.after(REOPEN_AFTER, (self, room), lambda: self._set(doors, shut=False))
 
