@@ -53,7 +53,7 @@ def test_an_impostor_knows_the_cooldown_of_doors_that_were_shut_already(role, se
     seat, all_shut = Seat.playing(IMPOSTOR, role, map_id=2), (False,) * 16
     seat.system(System.DOORS, systems.ManualDoors((), all_shut))
     seat.wait(40)
-    cooldowns = (systems.RoomCooldown(7, 20.0), systems.RoomCooldown(8, float("nan")))
+    cooldowns = (systems.RoomCooldown(7, 20.0), systems.RoomCooldown(8, -0.1))
     seat.system(System.DOORS, systems.ManualDoors(cooldowns, all_shut))
     assert seat.look().doors_ready_at == ({7: seat.state.now + 20} if sees_the_map else {})
 
