@@ -46,8 +46,14 @@ class Hung:
     """Never answers, not even at the deadline."""
 
     def __init__(self):
-        self.calls = []
+        self.calls, self.prompts, self.seconds = [], [], []
+
+    @property
+    def open(self):
+        return sum(not call.cancelled for call in self.calls)
 
     def ask(self, prompt, seconds):
+        self.prompts.append(prompt)
+        self.seconds.append(seconds)
         self.calls.append(Late(None, polls=0))
         return self.calls[-1]

@@ -118,6 +118,18 @@ def test_an_impostor_leaves_the_kill_out_of_its_story_and_keeps_to_it():
     assert story in table.statements(RED)
 
 
+def test_an_impostor_gives_no_lead_that_only_the_killer_could():
+    table = Table(bots=[RED]).begin()
+    table.play(20, dict.fromkeys((RED, GREEN, BLUE), "Admin"))
+    table.play(2, {BLUE: "Nav"})
+    table.kill(RED, GREEN)
+    table.play(10, {RED: "Storage"})
+    table.call(PINK, GREEN)
+    table.hold()
+    assert table.kinds(RED)
+    assert Kind.NEAR_BODY not in table.kinds(RED)
+
+
 def test_an_impostor_turns_on_a_witness_and_hunts_them_afterwards():
     table = murder([RED], witness=BLUE)
     table.say(BLUE, "red killed green")

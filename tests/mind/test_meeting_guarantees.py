@@ -9,6 +9,7 @@ import time
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from models import Hung
 from ollama_stub import OllamaStub
 from table import BLUE, GREEN, ORANGE, PINK, RED, YELLOW, Table
 
@@ -18,32 +19,6 @@ from crewmate.mind.strategies import STRATEGIES
 from crewmate.mind.transcript import MOST_LINES
 from crewmate.senses import percepts
 from crewmate.senses.view import Stage
-
-
-class Hung:
-    """A model whose calls never end, not even at their deadline."""
-
-    def __init__(self):
-        self.open = 0
-        self.seconds = []
-
-    def ask(self, prompt, seconds):
-        self.open += 1
-        self.seconds.append(seconds)
-        return HungCall(self)
-
-
-class HungCall:
-    def __init__(self, model):
-        self.model = model
-
-    def poll(self):
-        return None
-
-    def cancel(self):
-        if self.model:
-            self.model.open -= 1
-        self.model = None
 
 
 class Picks:
@@ -170,6 +145,18 @@ def test_it_votes_again_when_its_target_leaves():
     table.votes.clear()
     table.play(8)
     assert table.votes[BLUE] != RED
+
+
+@pytest.mark.parametrize(("leaver", "stayer"), [(RED, PINK), (PINK, RED)])
+def test_it_does_not_vote_for_one_who_left_while_the_model_thought(leaver, stayer):
+    model = Hung()
+    table = Table(players=4, model=model).begin()
+    table.kill(RED, GREEN)
+    table.call(BLUE)
+    while not any(prompt.choices for prompt in model.prompts) and not table.votes:
+        table.step()
+    table.change(leaver, left=True)
+    assert table.hold()[BLUE] in (stayer, None)
 
 
 def test_the_dead_keep_quiet():

@@ -2,6 +2,7 @@
 
 import asyncio
 from itertools import combinations_with_replacement
+from types import SimpleNamespace
 
 import pytest
 from impostor_server import RealImpostor, impostor_executable
@@ -44,6 +45,22 @@ def test_a_server_that_comes_back_is_asked_again():
     doorway.forget()
     assert doorway.next_version({}) is VIPER_PROBE
     assert not doorway.knows_vipers(V17)
+
+
+async def test_connections_keep_to_impostors_rate_limit(monkeypatch):
+    waits = []
+
+    async def note(seconds):
+        waits.append(seconds)
+
+    monkeypatch.setattr("crewmate.doorway.asyncio", SimpleNamespace(sleep=note))
+    monkeypatch.setattr("crewmate.doorway.time", SimpleNamespace(monotonic=lambda: 100.0))
+    doorway = Doorway(Address())
+    for _ in range(15):
+        await doorway.wait_turn()
+    # It takes five at once, the owner's own game perhaps among them, and then one a second.
+    assert all(max(wait, 0) >= number - 4 for number, wait in enumerate(waits, 1))
+    assert max(waits[:BURST]) < 0.001
 
 
 def versions_tried(doorway, newest, host):

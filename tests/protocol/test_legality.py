@@ -98,6 +98,15 @@ def test_a_viper_holds_back_on_an_old_server(message):
     assert "another role" in objection(Scene.playing(CREW, Role.VIPER), message, viper_fixed=False)
 
 
+@pytest.mark.parametrize(
+    "hiding", [call(1, rpcs.StartVanish()), call(1, rpcs.EnterVent(0), part=1)], ids=["air", "vent"]
+)
+def test_nobody_is_killed_from_hiding(hiding):
+    scene = Scene.playing(CREW, Role.PHANTOM)
+    scene.hear(hiding)
+    assert "from here" in objection(scene, murder(2))
+
+
 def test_lines_are_three_seconds_apart():
     scene, line = Scene(), call(1, rpcs.SendChat("hi"))
     scene.hear(line)

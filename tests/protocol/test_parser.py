@@ -284,3 +284,11 @@ def test_our_kill_does_not_land_us_in_the_wall_that_the_ghost_has_reached():
     scene.kill(1, 0)
     assert skeld.on_floor(scene.state.me.position)
     assert abs(scene.state.me.position - in_a_wall) < 2
+
+
+def test_a_spawn_that_comes_after_its_player_left_makes_no_character():
+    scene = Scene()
+    scene.hear(info_spawn(7))
+    scene.leave(7)
+    scene.hear(character_spawn(7))
+    assert control_of(7) not in scene.state.objects

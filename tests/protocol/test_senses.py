@@ -147,6 +147,14 @@ def test_only_a_scientist_carries_vitals(role, knows):
     assert seat.look().roster[3].alive is not knows
 
 
+@pytest.mark.parametrize("shown", [True, False])
+@pytest.mark.parametrize("task", [rpcs.PlayAnimation(6), rpcs.SetScanner(True, 1)], ids=repr)
+def test_a_visual_task_is_seen_only_if_the_lobby_shows_them(task, shown):
+    seat = Seat.playing(IMPOSTOR, visual_tasks=shown)
+    seat.hear(call(2, task))
+    assert {seen.who for seen in seat.noticed(percepts.SawVisualTask)} == ({2} if shown else set())
+
+
 def test_a_noisemakers_death_is_heard_from_afar():
     seat = Seat.playing(IMPOSTOR, CREW, Role.NOISEMAKER)
     seat.move(2, FAR_AWAY)
