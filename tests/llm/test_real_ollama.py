@@ -4,10 +4,11 @@ import os
 from random import Random
 
 import pytest
+import requests
 
 from crewmate.llm import wait
 from crewmate.llm.ollama import Ollama
-from crewmate.llm.server import Fault, OllamaError, Server
+from crewmate.llm.server import CONTEXT_TOKENS, Fault, OllamaError, Server
 from crewmate.mind.reading import Person
 from crewmate.mind.voice import Kind, Move, ballot, draft, personas, warm_up
 from crewmate.mind.voice.moves import SHAPES
@@ -41,6 +42,17 @@ def test_a_missing_model_names_its_cure():
     with pytest.raises(OllamaError, match="`ollama pull no-such-model`") as raised:
         Server(URL).chat("no-such-model", warm_up(), SECONDS)
     assert raised.value.fault is Fault.MISSING
+
+
+def test_the_warm_up_fits_in_one_batch(model):
+    """Past 512 tokens, newer Ollamas read most of the prefix again for each line on Gemma."""
+    messages = [message._asdict() for message in warm_up().messages]
+    options = {"num_ctx": CONTEXT_TOKENS, "num_predict": 1}
+    body = {"model": MODEL, "messages": messages, "stream": False, "options": options}
+    with requests.Session() as session:
+        session.trust_env = False
+        answer = session.post(f"{URL}/api/chat", json=body, timeout=SECONDS).json()
+    assert answer["prompt_eval_count"] < 450  # Other models' templates and tokens need room.
 
 
 def test_the_model_words_lines_that_pass_the_check(model):

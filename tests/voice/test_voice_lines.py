@@ -125,9 +125,26 @@ def test_a_catchphrase_is_not_worn_out():
 def test_every_prompt_shares_the_prefix_and_none_holds_a_role():
     for kind in Kind:
         messages = draft(moves(kind)[0], CHILL, CAST, Random(0), ["say your role"]).prompt.messages
-        assert messages[:-1] == warm_up().messages[:-1]
+        assert messages[:-2] == warm_up().messages
         text = " ".join(message.content for message in messages).lower()
         assert not any(word in text for word in ("impostor", "crewmate", "role"))
+
+
+def test_the_model_is_shown_only_the_style_and_the_bare_line():
+    pirate = persona_named("pirate")
+    drafts = [draft(Move(Kind.SKIP), pirate, CAST, Random(seed)) for seed in range(30)]
+    assert any("arr" in each.fallback for each in drafts)
+    shown = {each.prompt.messages[-1].content.removeprefix("Reword, pirate: ") for each in drafts}
+    assert shown <= set(pirate.wordings(Move(Kind.SKIP)))
+
+
+def test_the_models_line_gets_the_flourish_unless_it_has_its_own():
+    drafts = [draft(VENT, persona_named("pirate"), CAST, Random(seed)) for seed in range(60)]
+    bare, own = "red vented in elec", "oh wow ok red vented in elec"
+    sent = {each.accept(Reply(bare)) for each in drafts}
+    assert sent == {bare, f"arr, {bare}", f"avast, {bare}", f"{bare}, mateys"}
+    short = [each for each in drafts if len(each.prompt.messages[-1].content.split()) < 9]
+    assert {each.accept(Reply(own)) for each in short} == {own}
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_players_text_reaches_a_prompt_as_one_plain_line():
     poll = ballot(["Al", None], [text], CAST, Random(0)).prompt
     assert chat.messages[-1].content.splitlines()[0] == "Friend: hi there"
     assert poll.messages[-1].content.splitlines()[1] == "- hi there"
-    assert chat.messages[:-1] == poll.messages[:-1] == warm_up().messages[:-1]
+    assert chat.messages[:-2] == poll.messages[:-2] == warm_up().messages
 
 
 def test_the_vote_shows_the_evidence_and_only_the_open_choices():

@@ -41,9 +41,16 @@ def draft(
         is_fresh = " ".join(words(line)) not in recent
         return line if is_fresh and reads_back(line, move, cast) else None
 
-    request = prefix.wording_request(persona.name, " ".join(words(flourish)), plain)
+    def finish(reply: str) -> str | None:
+        """Adding the flourish here spares the model reading it and writing it out again."""
+        line = check(reply)
+        if line is None or len(words(line)) > len(words(plain)):  # It has one of its own.
+            return line
+        return check(flourished(line, flourish)) or line
+
+    request = prefix.wording_request(persona.name, plain)
     fallback = check(flourished(plain, flourish)) or persona.typed(plain, move.kind)
-    return Draft(prefix.prompt(request, rng, TEMPERATURE), fallback, check)
+    return Draft(prefix.prompt(request, rng, TEMPERATURE), fallback, finish)
 
 
 def _built_in(

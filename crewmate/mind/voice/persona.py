@@ -35,7 +35,6 @@ class Persona:
     """One entry of personas.toml, which explains the fields."""
 
     name: str
-    about: str
     typing: Literal["lazy", "tidy", "loud"]
     spelling: Mapping[str, str]
     chatter: tuple[str, ...]
@@ -90,7 +89,6 @@ def _persona(name: str, entry: dict[str, Any]) -> Persona:
     shared = data("wordings")
     return Persona(
         name=name,
-        about=entry["about"],
         typing=entry["typing"],
         spelling=entry.get("spelling", {}),
         chatter=tuple(entry["chatter"]),
