@@ -292,7 +292,7 @@ class AmongUsAgent:
         if turn.inbox and not self.admitted:
             self.admitted = True
             self.doorway.admitted(version)
-            asyncio.get_running_loop().run_in_executor(None, preload)
+            preload()
         for entry in self._journal.entries(bot.state, turn):
             self.narrate(entry)
         if any(isinstance(event, GameOver) for event in turn.events):

@@ -2,12 +2,19 @@
 
 from functools import cache
 from importlib import import_module
+from threading import Thread
 
 from crewmate.mind.reading import read_claims
 
 
 @cache
-def preload() -> None:
-    """Takes about a tenth of a second, so call it off the event loop."""
+def preload() -> Thread:
+    """Start loading, once for all the bots. The thread ends in about a tenth of a second."""
+    thread = Thread(target=_load, name="preload")
+    thread.start()
+    return thread
+
+
+def _load() -> None:
     import_module("rustworkx")
     read_claims("hello", players=())
